@@ -1,0 +1,103 @@
+package ir
+
+// Op is what an instruction does. In the notes below, r and a stand for the
+// results and the arguments. Any argument may be a constant.
+type Op uint8
+
+// The operations that lowering emits.
+const (
+	OpMove Op = iota // r0 = a0
+
+	OpAdd // r0 = a0 + a1, with metamethods, as are the operators that follow
+	OpSub
+	OpMul
+	OpDiv
+	OpFloorDiv
+	OpMod
+	OpPow
+	OpBitAnd
+	OpBitOr
+	OpBitXor
+	OpShiftLeft
+	OpShiftRight
+	OpNegate
+	OpBitNot
+	OpNot
+	OpLength
+	OpConcat    // r0 = a0 .. a1 .. and so on, from the right; at most MaxGroup arguments
+	OpEqual     // r0 = a0 == a1
+	OpLess      // r0 = a0 < a1
+	OpLessEqual // r0 = a0 <= a1
+
+	OpGlobals // r0 = the global table, where _ENV cannot change
+	OpGet     // r0 = a0[a1]
+	OpMethod  // r0 = a0[a1], for a call of the form a0:name()
+	OpSet     // a0[a1] = a2
+
+	// OpNewTable makes a table. Its first arguments are the values of Keys,
+	// which are distinct short strings; the rest are items 1, 2 and so on.
+	// There are at most MaxGroup arguments.
+	OpNewTable
+	OpDataTable // r0 = a fresh table built from Data
+	OpInitField // a0[a1] = a2, as a constructor's keyed field does it
+	OpInitItems // a0[Index], a0[Index+1]... = a1, a2...; may Spread; at most MaxGroup items
+
+	OpNewCell // r0 = a fresh cell for Variable, holding a0
+	OpCellGet // r0 = the content of cell a0, which belongs to Variable
+	OpCellSet // the content of cell a0, which belongs to Variable, = a1
+	OpClosure // r0 = a closure of Function; one argument, a value or a cell, for each of its Captures
+	OpCapture // r0 = field Index of closure a0, whose code is Function; the field is for Variable
+
+	OpCall   // r0, r1... = a0(a1, a2...); may Spread and be Open
+	OpUnpack // r0, r1... = the first values of pack a0, padded with nil
+
+	// OpForPrepare checks a numeric for's start a0, limit a1 and step a2.
+	// r0 says whether the body runs, r1 to r3 are the loop's hidden index, limit
+	// and step, and r4 is the first value of its variable. A branch on r0 follows.
+	OpForPrepare
+	// OpForStep advances the hidden index a0, given the limit a1 and step a2.
+	// r0 says whether the body runs again, r1 is the new index (the same register
+	// as a0) and r2 is the variable's next value. A branch on r0 follows.
+	OpForStep
+	// OpIterate is a generic for's call r0, r1... = a0(a1, a2). It is followed by
+	// a test of r0 against nil, and the body starts by moving r0 to a2.
+	OpIterate
+
+	OpMarkClose // a0 is to be closed, unless it is false or nil; Names[0].Text names its variable
+	OpClose     // close a0, the latest value given to OpMarkClose
+	OpKeep      // the arguments are named variables that are in scope up to here
+
+	OpJump     // continue at Succs[0]
+	OpBranch   // continue at Succs[0] if a0 is neither false nor nil, else at Succs[1]
+	OpReturn   // return a0, a1...; may Spread
+	OpTailCall // return a0(a1, a2...) in constant space; may Spread
+
+	firstNativeOp
+)
+
+// MaxGroup bounds the operands of instructions that lowering can split, so that
+// they fit a register window.
+const MaxGroup = 50
+
+var opNames = [...]string{
+	OpMove: "move", OpAdd: "add", OpSub: "sub", OpMul: "mul", OpDiv: "div", OpFloorDiv: "idiv",
+	OpMod: "mod", OpPow: "pow", OpBitAnd: "band", OpBitOr: "bor", OpBitXor: "bxor",
+	OpShiftLeft: "shl", OpShiftRight: "shr", OpNegate: "unm", OpBitNot: "bnot", OpNot: "not",
+	OpLength: "len", OpConcat: "concat", OpEqual: "eq", OpLess: "lt", OpLessEqual: "le",
+	OpGlobals: "globals", OpGet: "get", OpMethod: "method", OpSet: "set",
+	OpNewTable: "newtable", OpDataTable: "datatable", OpInitField: "initfield", OpInitItems: "inititems",
+	OpNewCell: "newcell", OpCellGet: "cellget", OpCellSet: "cellset", OpClosure: "closure",
+	OpCapture: "capture", OpCall: "call", OpUnpack: "unpack", OpForPrepare: "forprepare",
+	OpForStep: "forstep", OpIterate: "iterate", OpMarkClose: "markclose", OpClose: "close",
+	OpKeep: "keep", OpJump: "jump", OpBranch: "branch", OpReturn: "return", OpTailCall: "tailcall",
+}
+
+func (op Op) String() string {
+	if op >= firstNativeOp {
+		return nativeOpNames[op-firstNativeOp]
+	}
+	return opNames[op]
+}
+
+// IsTerminator reports whether the operation ends a block.
+func (op Op) IsTerminator() bool { return op >= OpJump && op <= OpTailCall }

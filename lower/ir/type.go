@@ -1,0 +1,62 @@
+package ir
+
+import "strings"
+
+// Type is the set of things that a value may be at run time. The empty set
+// belongs to a value that is never computed.
+type Type uint16
+
+// The members of a Type.
+const (
+	TypeNil Type = 1 << iota
+	TypeFalse
+	TypeTrue
+	TypeInt
+	TypeFloat
+	TypeString
+	TypeTable
+	TypeClosure       // a function on the heap
+	TypeLightFunction // a function in static storage or on the stack
+	TypeOther         // userdata or a coroutine
+	TypeCell
+	TypePack    // no value, or several
+	TypeFailure // what a fast path gives when it does not apply
+
+	TypeBool     = TypeFalse | TypeTrue
+	TypeFalsy    = TypeNil | TypeFalse
+	TypeNumber   = TypeInt | TypeFloat
+	TypeFunction = TypeClosure | TypeLightFunction
+	TypeAny      = TypeCell - 1 // any Lua value
+	TypeCounted  = TypeString | TypeTable | TypeClosure | TypeOther | TypeCell | TypePack
+)
+
+// Is reports whether every member of t is in other.
+func (t Type) Is(other Type) bool { return t&^other == 0 }
+
+// May reports whether some member of t is in other.
+func (t Type) May(other Type) bool { return t&other != 0 }
+
+var typeNames = []struct {
+	members Type
+	name    string
+}{
+	{TypeAny, "any"}, {TypeNil, "nil"}, {TypeBool, "bool"}, {TypeFalse, "false"}, {TypeTrue, "true"},
+	{TypeNumber, "number"}, {TypeInt, "int"}, {TypeFloat, "float"}, {TypeString, "string"},
+	{TypeTable, "table"}, {TypeFunction, "function"}, {TypeClosure, "closure"},
+	{TypeLightFunction, "light"}, {TypeOther, "other"}, {TypeCell, "cell"}, {TypePack, "pack"},
+	{TypeFailure, "failure"},
+}
+
+func (t Type) String() string {
+	if t == 0 {
+		return "never"
+	}
+	var names []string
+	for _, entry := range typeNames {
+		if entry.members.Is(t) {
+			names = append(names, entry.name)
+			t &^= entry.members
+		}
+	}
+	return strings.Join(names, "|")
+}

@@ -1,0 +1,32 @@
+// What differs between C compilers.
+#ifndef NEAP_PLATFORM_H
+#define NEAP_PLATFORM_H
+
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define RT_INLINE static inline __attribute__((always_inline))
+#define RT_NOINLINE __attribute__((noinline))
+#define RT_COLD __attribute__((cold))
+#define RT_NORETURN __attribute__((noreturn))
+#define RT_UNUSED __attribute__((unused))
+#else
+#define RT_LIKELY(condition) (condition)
+#define RT_UNLIKELY(condition) (condition)
+#define RT_INLINE static inline
+#define RT_NOINLINE
+#define RT_COLD
+#define RT_NORETURN
+#define RT_UNUSED
+#endif
+
+// The effects of a primitive, each including those before it. They mean nothing
+// to a C compiler; the generator of the compiler's table of primitives defines
+// them as attributes and reads them.
+#ifndef RT_WRITES
+#define RT_ALLOCATES // may allocate, so a loop around it needs a safepoint
+#define RT_WRITES    // may change or free objects, which ends borrows from the heap
+#define RT_RUNS_LUA  // may also raise, yield or run Lua code, so the caller's frame must be current
+#endif
+
+#endif
