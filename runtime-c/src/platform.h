@@ -20,6 +20,21 @@
 #define RT_UNUSED
 #endif
 
+// Whether to switch stacks with Neap's own assembly. -DRT_PORTABLE says not to.
+#if defined(__GNUC__) && !defined(__TINYC__) && !defined(RT_PORTABLE) && !defined(_WIN32) &&                 \
+    (defined(__x86_64__) || defined(__aarch64__))
+#define RT_HAS_ASSEMBLY 1
+#endif
+
+// Stores an address near the top of the stack in a uintptr_t variable.
+#if defined(RT_HAS_ASSEMBLY) && defined(__x86_64__)
+#define RT_READ_STACK_POINTER(variable) __asm__("movq %%rsp, %0" : "=r"(variable))
+#elif defined(RT_HAS_ASSEMBLY)
+#define RT_READ_STACK_POINTER(variable) __asm__("mov %0, sp" : "=r"(variable))
+#else
+#define RT_READ_STACK_POINTER(variable) ((variable) = (uintptr_t) & (variable))
+#endif
+
 // The effects of a primitive, each including those before it. They mean nothing
 // to a C compiler; the generator of the compiler's table of primitives defines
 // them as attributes and reads them.
