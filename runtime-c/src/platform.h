@@ -2,6 +2,8 @@
 #ifndef NEAP_PLATFORM_H
 #define NEAP_PLATFORM_H
 
+#include <stddef.h>
+
 #if defined(__GNUC__) && !defined(__TINYC__)
 #define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -10,6 +12,7 @@
 #define RT_COLD __attribute__((cold))
 #define RT_NORETURN __attribute__((noreturn))
 #define RT_UNUSED __attribute__((unused))
+#define RT_COPY __builtin_memcpy
 #else
 #define RT_LIKELY(condition) (condition)
 #define RT_UNLIKELY(condition) (condition)
@@ -18,6 +21,8 @@
 #define RT_COLD
 #define RT_NORETURN
 #define RT_UNUSED
+#define RT_COPY memcpy
+void *memcpy(void *to, const void *from, size_t size);
 #endif
 
 // Whether to switch stacks with Neap's own assembly. -DRT_PORTABLE says not to.

@@ -38,6 +38,17 @@ typedef enum {
     TAG_TAIL_CALL = TAG_NOT_ONE | TAG_COUNTED | 1, // a Pack of a callee and its arguments
 } Tag;
 
+// The low four bits of the tag that refers to such an object, except for a Pack.
+typedef enum {
+    KIND_STRING,
+    KIND_TABLE,
+    KIND_USERDATA,
+    KIND_COROUTINE,
+    KIND_CELL,
+    KIND_PACK,
+    KIND_FUNCTION,
+} ObjectKind;
+
 typedef struct Object {
     uint32_t count;
     uint8_t kind;       // an ObjectKind
@@ -56,20 +67,22 @@ typedef struct Userdata Userdata;
 typedef struct Coroutine Coroutine;
 typedef struct FunctionInfo FunctionInfo;
 
+typedef union Payload {
+    int64_t integer;
+    double number;
+    void *pointer;
+    Object *object;
+    String *string;
+    Table *table;
+    Closure *closure;
+    Cell *cell;
+    Pack *pack;
+    Userdata *userdata;
+    Coroutine *coroutine;
+} Payload;
+
 typedef struct Value {
-    union {
-        int64_t integer;
-        double number;
-        void *pointer;
-        Object *object;
-        String *string;
-        Table *table;
-        Closure *closure;
-        Cell *cell;
-        Pack *pack;
-        Userdata *userdata;
-        Coroutine *coroutine;
-    } as;
+    Payload as;
     uint64_t tag;
 } Value;
 
