@@ -1,0 +1,157 @@
+package libm
+
+import "math"
+
+const (
+	ln2High = 0x1.62e42fefa39efp-1
+	ln2Low  = 0x1.abc9e3b39803fp-56
+
+	expSteps = 128 // table entries per doubling
+	logSteps = 128 // table entries per unit, from 3/4 to 3/2
+	logFirst = logSteps * 3 / 4
+)
+
+// powers[i] is 2^(i/expSteps).
+var powers = func() (table [expSteps]pair) {
+	x := pair{ln2High / expSteps, ln2Low / expSteps}
+	root := series(pair{1, 0}, func(n float64) pair { return x.over(pair{n, 0}) })
+	table[0] = pair{1, 0}
+	for i := 1; i < expSteps; i++ {
+		table[i] = table[i-1].times(root)
+	}
+	return table
+}()
+
+type logEntry struct {
+	inverse float64 // close to logSteps / (logFirst + index)
+	log     pair    // of 1 / inverse
+}
+
+var logs = func() (table [logFirst + 1]logEntry) {
+	for i := range table {
+		inverse := logSteps / float64(logFirst+i)
+		// log(1/v) = 2 atanh((1-v) / (1+v))
+		x := exactSum(1, -inverse).over(exactSum(1, inverse))
+		square := x.times(x)
+		table[i] = logEntry{inverse, series(x.plus(x), func(n float64) pair { return square.times(fraction(2*n-1, 2*n+1)) })}
+	}
+	return table
+}()
+
+// Exp returns e^x.
+func Exp(x float64) float64 { return exp(pair{x, 0}) }
+
+func exp(x pair) float64 {
+	if !(math.Abs(x.high) < 750) {
+		return math.Exp(x.high) // zero, infinity or NaN
+	}
+	whole, steps := nearest(x.high * (expSteps / math.Ln2))
+	head := math.FMA(whole, -ln2High/expSteps, x.high)
+	tail := x.low - whole*(ln2Low/expSteps)
+	r := head + tail
+	square := r * r
+	tail += square * (1.0/2 + r*(1.0/6) + square*(1.0/24+r*(1.0/120)+square*(1.0/720)))
+
+	power := powers[steps&(expSteps-1)]
+	product := exactProduct(power.high, head)
+	result := orderedSum(power.high, product.high)
+	result.low += product.low + power.low + power.low*r + power.high*tail
+
+	switch exponent := steps >> 7; {
+	case exponent > 1000:
+		return result.rounded() * powerOfTwo(exponent-1000) * 0x1p1000
+	case exponent < -1000:
+		return scaleDown(result, powerOfTwo(exponent+1022)) * 0x1p-1022
+	default:
+		return result.rounded() * powerOfTwo(exponent)
+	}
+}
+
+// scaleDown returns x * scale. Below 1 it rounds to a multiple of 2^-52, so that a subnormal result is rounded once.
+func scaleDown(x pair, scale float64) float64 {
+	if scaled := x.rounded() * scale; scaled >= 1 {
+		return scaled
+	}
+	return pair{1, 0}.plus(pair{x.high * scale, x.low * scale}).high - 1
+}
+
+func isPositiveFinite(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
+
+// Log returns the natural logarithm of x.
+func Log(x float64) float64 {
+	if !isPositiveFinite(x) {
+		return math.Log(x)
+	}
+	return log(x).high
+}
+
+// Log2 returns the binary logarithm of x.
+func Log2(x float64) float64 {
+	if !isPositiveFinite(x) {
+		return math.Log(x)
+	}
+	return log(x).times(pair{0x1.71547652b82fep+0, 0x1.777d0ffda0d24p-56}).high
+}
+
+// Log10 returns the decimal logarithm of x. C libraries do not round this one
+// well, so it takes the same steps as theirs: n log10(2) + log(x / 2^n) / log(10).
+func Log10(x float64) float64 {
+	if !isPositiveFinite(x) {
+		return math.Log(x)
+	}
+	const log2High, log2Low = 0x1.34413509f6p-2, 0x1.9fef311f12b36p-42
+	significand, exponent := math.Frexp(x)
+	if exponent > 0 {
+		significand, exponent = significand*2, exponent-1
+	}
+	n := float64(exponent)
+	return float64(n*log2Low) + float64(math.Log10E*Log(significand)) + float64(n*log2High)
+}
+
+// log has a relative error near 2^-68, which a large power needs.
+func log(x float64) pair {
+	exponent := 0
+	if x < 0x1p-1022 {
+		x, exponent = x*0x1p52, -52
+	}
+	bits := math.Float64bits(x)
+	shift := int64(bits-math.Float64bits(0.75)) >> 52
+	significand := math.Float64frombits(bits - uint64(shift)<<52)
+	_, index := nearest(significand * logSteps)
+	entry := &logs[index-logFirst]
+
+	product := exactProduct(significand, entry.inverse)
+	r := product.high - 1
+	square := exactProduct(r, r)
+	s := square.high
+	tail := r*s*(1.0/3-r*(1.0/4)+s*(1.0/5-r*(1.0/6)+s*(1.0/7-r*(1.0/8)+s*(1.0/9)))) + product.low*(1-r+s) - square.low*0.5
+
+	doublings := float64(exponent + int(shift))
+	scale := exactProduct(doublings, ln2High)
+	base := orderedSum(scale.high, entry.log.high)
+	linear := orderedSum(base.high, r)
+	quadratic := orderedSum(linear.high, s*-0.5)
+	return orderedSum(quadratic.high, (doublings*ln2Low+entry.log.low+scale.low+base.low)+(linear.low+quadratic.low)+tail)
+}
+
+// Pow returns x^y.
+func Pow(x, y float64) float64 {
+	magnitude := math.Abs(x)
+	switch {
+	case y == 2:
+		return x * x
+	case !isPositiveFinite(magnitude) || !(math.Abs(y) <= math.MaxFloat64):
+		return math.Pow(x, y)
+	case y == 0.5:
+		return math.Sqrt(x)
+	case x < 0 && y != math.Trunc(y):
+		return math.NaN()
+	}
+	logarithm := log(magnitude)
+	product := exactProduct(y, logarithm.high)
+	result := exp(pair{product.high, product.low + y*logarithm.low})
+	if x < 0 && math.Abs(y) < 1<<53 && int64(y)&1 != 0 {
+		return -result
+	}
+	return result
+}
