@@ -1,0 +1,41 @@
+//go:build native
+
+package main
+
+import (
+	"encoding/json"
+
+	"github.com/spf13/cobra"
+
+	"github.com/neap-lua/neap/internal/build"
+)
+
+func init() { later = append(later, explainCommand) }
+
+func explainCommand() *cobra.Command {
+	var options build.Options
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "explain [flags] FILE.lua",
+		Short: "Show where each table and closure lives, why, and where it is freed",
+		Example: `  neap explain counter.lua
+  neap explain --html counter.lua > counter.html`,
+		Args:              needs(1, "one Lua file"),
+		ValidArgsFunction: completeLuaFiles,
+		RunE: func(command *cobra.Command, files []string) error {
+			options.Files = files
+			report, err := build.Explain(options)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return json.NewEncoder(command.OutOrStdout()).Encode(report)
+			}
+			report.WriteText(command.OutOrStdout())
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	addCompilerFlags(command.Flags(), &options)
+	return command
+}

@@ -1,0 +1,192 @@
+// Package check runs a Lua program in several modes and compares the results.
+//
+// The modes of one program run one after another, from its folder and under its
+// bare file name, so that their messages agree and their files do not collide.
+// Builds and runs are child processes: a crash or a hang in any of them is a
+// finding, not the end of the check. Only what Lua leaves open is ignored: addresses,
+// the interpreter's own name before an error, and the lines of a traceback.
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Mode is one way to run a program.
+type Mode struct {
+	Name string
+	// Interpreter is a command that takes a Lua file. Without one, the program is built.
+	Interpreter []string
+	BuildFlags  []string
+	Environment []string // further variables, for the build and the run
+	Emulator    []string // a command that runs the executable
+	Valgrind    bool
+}
+
+// Checker holds what all programs of a check share.
+type Checker struct {
+	Neap      string // the path of the tool
+	Modes     []Mode
+	Arguments []string
+	Input     *Input        // nil for none
+	Timeout   time.Duration // of one run
+}
+
+// slowFactor is how much longer than a plain run a build or valgrind may take.
+const slowFactor = 10
+
+// Result is the verdict on one program.
+type Result struct {
+	Program  string    `json:"program"`
+	Passed   bool      `json:"passed"`
+	Seconds  float64   `json:"seconds"`
+	Status   int       `json:"status"` // the exit status in the first mode that finished
+	Problems []Problem `json:"problems"`
+}
+
+// Problem is one reason why a program failed.
+type Problem struct {
+	Mode    string `json:"mode"`
+	Summary string `json:"summary"`
+	Detail  string `json:"detail"` // a diff, a stack or a command's output
+}
+
+func (p Problem) String() string {
+	return strings.TrimRight(p.Mode+": "+p.Summary+"\n"+p.Detail, "\n")
+}
+
+// ExpectedPath returns where a program's expected output is.
+func ExpectedPath(program string) string { return strings.TrimSuffix(program, ".lua") + ".out" }
+
+// Check runs a program in every mode. An error means that the check itself could not be made.
+func (c *Checker) Check(ctx context.Context, program string) (*Result, error) {
+	start := time.Now()
+	expected, err := os.ReadFile(ExpectedPath(program))
+	hasExpected := err == nil
+	if !hasExpected && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "neap-check-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+
+	result := &Result{Program: program, Problems: []Problem{}}
+	var first *outcome
+	for _, mode := range c.Modes {
+		current, problems := c.run(ctx, mode, program, scratch)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if current != nil {
+			if first == nil {
+				first, result.Status = current, current.status
+			}
+			wantedName, wanted := first.mode, first.stdout
+			if hasExpected {
+				wantedName, wanted = filepath.Base(ExpectedPath(program)), hideAddresses(string(expected))
+			}
+			problems = append(problems, current.differences(first, wantedName, wanted)...)
+		}
+		result.add(mode.Name, problems)
+	}
+	result.Passed, result.Seconds = len(result.Problems) == 0, time.Since(start).Seconds()
+	return result, nil
+}
+
+// add records a mode's problems, naming it beside another mode that had the same one.
+func (r *Result) add(mode string, problems []Problem) {
+	for _, problem := range problems {
+		same := slices.IndexFunc(r.Problems, func(p Problem) bool { return p.Summary == problem.Summary && p.Detail == problem.Detail })
+		if same >= 0 {
+			r.Problems[same].Mode += ", " + mode
+			continue
+		}
+		problem.Mode = mode
+		r.Problems = append(r.Problems, problem)
+	}
+}
+
+// run gives no outcome if the program did not run to an end of its own.
+func (c *Checker) run(ctx context.Context, mode Mode, program, scratch string) (*outcome, []Problem) {
+	folder, name := filepath.Split(program)
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	command := process{folder: folder, environment: mode.Environment, input: c.Input, timeout: c.Timeout}
+	if mode.Interpreter != nil {
+		command.words = slices.Concat(mode.Interpreter, []string{name})
+	} else {
+		executable := filepath.Join(scratch, "program")
+		built := process{
+			words:  slices.Concat([]string{c.Neap, "build", "-o", executable}, mode.BuildFlags, []string{name}),
+			folder: folder, environment: append([]string{"TMPDIR=" + scratch}, mode.Environment...), timeout: slowFactor * c.Timeout,
+		}.run(ctx)
+		if built.failure != "" || built.status != 0 {
+			return nil, []Problem{{Summary: strings.TrimSpace("the build failed " + built.failure), Detail: clip(built.stderr)}}
+		}
+		command.words = []string{executable}
+	}
+	ownName := command.words[0]
+	command.words = slices.Concat(mode.Emulator, command.words, c.Arguments)
+	log := filepath.Join(scratch, "valgrind.xml")
+	if mode.Valgrind {
+		command.words = slices.Concat(valgrindCommand(log), command.words)
+		command.timeout *= slowFactor
+	}
+
+	ended := command.run(ctx)
+	var problems []Problem
+	if mode.Valgrind && !ended.stopped {
+		problems = valgrindProblems(log)
+	}
+	if ended.failure != "" {
+		return nil, append(problems, Problem{Summary: "the run failed " + ended.failure, Detail: clip(ended.stderr)})
+	}
+	return &outcome{mode.Name, hideAddresses(ended.stdout), errorText(ended.stderr, ownName), ended.status}, problems
+}
+
+// Programs returns the files among paths, and the Lua files under the folders among them.
+func Programs(paths []string) ([]string, error) {
+	var programs []string
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+		}
+		if !info.IsDir() {
+			programs = append(programs, path)
+			continue
+		}
+		before := len(programs)
+		err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return fmt.Errorf("in %s: %w", path, err)
+			case name != "." && strings.HasPrefix(entry.Name(), "."):
+				if entry.IsDir() {
+					return fs.SkipDir
+				}
+			case !entry.IsDir() && strings.HasSuffix(name, ".lua"):
+				programs = append(programs, filepath.Join(path, name))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(programs) == before {
+			return nil, fmt.Errorf("there is no .lua file in %s", path)
+		}
+	}
+	slices.Sort(programs)
+	return slices.Compact(programs), nil
+}
