@@ -40,6 +40,9 @@ func newFlow(chunk *ir.Chunk) *flow {
 		for _, parameter := range function.Params {
 			f.makers[holderOf(parameter)] = append(f.makers[holderOf(parameter)], nil)
 		}
+		if function.Varargs != nil {
+			f.makers[holderOf(function.Varargs)] = []*ir.Instr{nil}
+		}
 		for _, captured := range function.Captures {
 			if captured.Owner == nil {
 				f.roots = append(f.roots, holder{variable: captured})
