@@ -18,8 +18,14 @@ type Error struct {
 	LuaLine int
 }
 
+// tooDeep is the message for source code that passes maxNesting.
+const tooDeep = "too many nested levels (limit is 200)"
+
 // Error returns the message that load gives.
 func (e *Error) Error() string {
+	if e.Message == tooDeep {
+		return "C stack overflow"
+	}
 	return fmt.Sprintf("%s:%d: %s", ShortSource(e.Chunk), e.LuaLine, e.Message)
 }
 

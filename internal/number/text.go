@@ -21,11 +21,8 @@ func Parse(text string) (Number, bool) {
 	for text != "" && isSpace(text[len(text)-1]) {
 		text = text[:len(text)-1]
 	}
-	digits, negative := cutSign(text)
-	base := uint64(10)
-	if len(digits) > 2 && digits[0] == '0' && digits[1]|0x20 == 'x' {
-		digits, base = digits[2:], 16
-	}
+	unsigned, negative := cutSign(text)
+	digits, base := cutBase(unsigned)
 	if i, ok := parseInteger(digits, base, negative); ok {
 		return Number{Int: i}, true
 	}
@@ -38,6 +35,19 @@ func Parse(text string) (Number, bool) {
 	}
 	f, err := strconv.ParseFloat(text, 64)
 	return Number{IsFloat: true, Float: f}, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// IsNumeral reports whether text is a numeral of the source, which has no sign and no white space.
+func IsNumeral(text string) bool {
+	_, ok := checkFloat(cutBase(text))
+	return ok
+}
+
+func cutBase(text string) (digits string, base uint64) {
+	if len(text) > 2 && text[0] == '0' && text[1]|0x20 == 'x' {
+		return text[2:], 16
+	}
+	return text, 10
 }
 
 func isSpace(c byte) bool { return c == ' ' || (c >= '\t' && c <= '\r') }

@@ -1,0 +1,152 @@
+package frontend
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/alecthomas/participle/v2/lexer"
+)
+
+// resolver binds names, walking the tree in the order of evaluation.
+type resolver struct {
+	tokens   []lexer.Token // up to the end of the input, or the syntax error
+	fault    *fault        // the first one found
+	function *functionScope
+	visible  map[string]*variable
+	count    int    // of bindings
+	clock    int    // orders declarations, stores, loops, blocks and gotos
+	spine    []Expr // the open chains of expression
+}
+
+// fault is an error that name resolution finds.
+type fault struct {
+	at      *lexer.Token // what is wrong
+	reached *lexer.Token // where a one-pass compiler finds out
+	message string
+}
+
+// functionScope is a function that is being resolved.
+type functionScope struct {
+	node     *Function
+	parent   *functionScope
+	active   []*variable // in scope, oldest first
+	captured []*variable // its upvalues
+	blocks   []int       // when each open block began
+	loops    []int       // when each open loop began
+	labels   []*Label    // visible, oldest first
+	byName   map[string]*Label
+	pending  map[string][]pendingGoto // forward gotos by label, oldest first; "break" holds stray breaks
+}
+
+// variable is a Binding while it is in scope.
+type variable struct {
+	*Binding
+	owner    *functionScope
+	shadows  *variable
+	declared int            // when
+	stored   int            // when last, or zero
+	labels   int            // how many were visible at its declaration
+	reach    *functionScope // the innermost open function that can name it already
+	mayLoop  bool           // a goto may run a store again without the declaration
+	use      *Name          // for _ENV: the node that all globals share
+}
+
+func (r *resolver) tick() int {
+	r.clock++
+	return r.clock
+}
+
+// token returns the token that is distance places after pos, or the last.
+func (r *resolver) token(pos Pos, distance int) *lexer.Token {
+	return &r.tokens[min(int(pos.token)+distance, len(r.tokens)-1)]
+}
+
+func (r *resolver) report(at Pos, reached *lexer.Token, message string) {
+	if r.fault == nil {
+		r.fault = &fault{at: r.token(at, 0), reached: reached, message: message}
+	}
+}
+
+func (r *resolver) reportLimit(at Pos, function *functionScope, what string, limit int) {
+	where := "main function"
+	if function.parent.node != nil {
+		where = fmt.Sprintf("function at line %d", function.node.First.Line)
+	}
+	reached := r.token(at, 1)
+	r.report(at, reached, fmt.Sprintf("too many %s (limit is %d) in %s%s", what, limit, where, near(reached)))
+}
+
+// checkRoom checks that the function has room for the bindings, after some hidden variables.
+func (r *resolver) checkRoom(hidden int, bindings ...*Binding) {
+	room := maxLocals - len(r.function.active) - hidden
+	if len(bindings) > max(room, 0) {
+		r.reportLimit(bindings[max(room, 0)].Pos, r.function, "local variables", maxLocals)
+	}
+}
+
+func (r *resolver) declare(bindings ...*Binding) {
+	function := r.function
+	for _, binding := range bindings {
+		binding.ID, binding.Level, binding.Owner = r.count, len(function.active), function.node
+		binding.Outermost = len(function.blocks) == 1 && len(function.labels) == 0
+		r.count++
+		v := &variable{
+			Binding: binding, owner: function, reach: function, shadows: r.visible[binding.Name],
+			declared: r.tick(), labels: len(function.labels),
+		}
+		r.visible[binding.Name] = v
+		function.active = append(function.active, v)
+	}
+}
+
+// scopeMark is what to restore at the end of a block.
+type scopeMark struct{ variables, labels int }
+
+func (r *resolver) openBlock() scopeMark {
+	function := r.function
+	function.blocks = append(function.blocks, r.tick())
+	return scopeMark{len(function.active), len(function.labels)}
+}
+
+func (r *resolver) closeBlock(mark scopeMark) {
+	function := r.function
+	for _, v := range slices.Backward(function.active[mark.variables:]) {
+		r.visible[v.Name] = v.shadows
+	}
+	for _, label := range function.labels[mark.labels:] {
+		delete(function.byName, label.Name)
+	}
+	function.active = function.active[:mark.variables]
+	function.labels = function.labels[:mark.labels]
+	function.blocks = function.blocks[:len(function.blocks)-1]
+}
+
+// reach makes v an upvalue of function, and of the functions between that and its owner.
+func (r *resolver) reach(v *variable, function *functionScope, at Pos) {
+	if v.reach == function {
+		return
+	}
+	r.reach(v, function.parent, at)
+	v.reach = function
+	if function.node.Upvalues = append(function.node.Upvalues, v.Binding); len(function.node.Upvalues) > maxUpvalues {
+		r.reportLimit(at, function, "upvalues", maxUpvalues)
+	}
+	function.captured = append(function.captured, v)
+	v.Captured = true
+	v.CapturedByOthers = v.CapturedByOthers || function.node != v.Function
+	// An earlier store runs again if a loop holds both it and this closure, but not the declaration.
+	inSameLoop := slices.ContainsFunc(v.owner.loops, func(began int) bool { return v.declared < began && began < v.stored })
+	v.AssignedAfterCapture = v.AssignedAfterCapture || inSameLoop || v.mayLoop
+}
+
+// store records an assignment, whose value has been resolved.
+func (r *resolver) store(target Expr) {
+	name, ok := target.(*Name)
+	if !ok {
+		return
+	}
+	v := r.visible[name.Text]
+	v.Assigned, v.stored = true, r.tick()
+	v.AssignedAfterCapture = v.AssignedAfterCapture || v.Captured
+	v.mayLoop = v.mayLoop || len(v.owner.labels) > v.labels
+}

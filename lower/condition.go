@@ -1,0 +1,116 @@
+package lower
+
+import (
+	"github.com/neap-lua/neap/frontend"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+func withoutParens(e frontend.Expr) frontend.Expr {
+	for paren, ok := e.(*frontend.Paren); ok; paren, ok = e.(*frontend.Paren) {
+		e = paren.Inner
+	}
+	return e
+}
+
+// condition evaluates an expression only to choose between two labels.
+func (b *builder) condition(e frontend.Expr, ifTrue, ifFalse *label) {
+	switch e := withoutParens(e).(type) {
+	case *frontend.Unary:
+		if e.Operator == "not" {
+			b.condition(e.Operand, ifFalse, ifTrue)
+			return
+		}
+	case *frontend.Binary:
+		if e.Operator == "~=" {
+			instr := b.operation(e, b.operand(e.Left, destination{}))
+			b.branch(b.result(instr, destination{}), ifFalse, ifTrue)
+			return
+		}
+	case *frontend.Logical:
+		decided := ifFalse
+		if e.IsOr {
+			decided = ifTrue
+		}
+		b.condition(b.shortCircuit(e, decided), ifTrue, ifFalse)
+		return
+	}
+	b.branch(b.value(e), ifTrue, ifFalse)
+}
+
+// shortCircuit goes to decided if an operand before the last settles the result, and returns the last.
+func (b *builder) shortCircuit(e *frontend.Logical, decided *label) frontend.Expr {
+	last := len(e.Operands) - 1
+	for _, part := range e.Operands[:last] {
+		next := &label{}
+		ifTrue, ifFalse := ordered(e.IsOr, decided, next)
+		b.condition(part, ifTrue, ifFalse)
+		b.place(next)
+	}
+	return e.Operands[last]
+}
+
+// ordered returns the successors of a branch that goes to match when its condition is truth.
+func ordered(truth bool, match, other *label) (ifTrue, ifFalse *label) {
+	if truth {
+		return match, other
+	}
+	return other, match
+}
+
+// logical evaluates "and" or "or" to a value.
+func (b *builder) logical(e *frontend.Logical, to destination) *ir.Value {
+	if to.value == nil {
+		to = b.temporary()
+	}
+	done, last := &label{}, len(e.Operands)-1
+	for _, part := range e.Operands[:last] {
+		b.finishIf(e.IsOr, part, to, done)
+	}
+	b.operand(e.Operands[last], to)
+	b.place(done)
+	return to.value
+}
+
+// finishIf evaluates e. If its truth is the given one, it is the result and
+// control goes to done. In "a and b or c", a is thus tested but never stored.
+func (b *builder) finishIf(truth bool, e frontend.Expr, to destination, done *label) {
+	next := &label{}
+	switch inner, isLogical := withoutParens(e).(*frontend.Logical); {
+	case isLogical && inner.IsOr == truth:
+		for _, part := range inner.Operands {
+			b.finishIf(truth, part, to, done)
+		}
+		return
+	case isLogical:
+		b.finishIf(truth, b.shortCircuit(inner, next), to, done)
+	case isBoolean(e):
+		match := &label{}
+		ifTrue, ifFalse := ordered(truth, match, next)
+		b.condition(e, ifTrue, ifFalse)
+		b.place(match)
+		b.move(ir.Bool(truth), to)
+		b.jump(done)
+	default:
+		early := to // where e may go before its truth is known
+		if _, isLiteral := e.(*frontend.Literal); isLiteral || to.assigns {
+			early = destination{}
+		}
+		value, match := b.use(b.operand(e, early)), &label{}
+		ifTrue, ifFalse := ordered(truth, match, next)
+		b.branch(value, ifTrue, ifFalse)
+		b.place(match)
+		b.move(value, to)
+		b.jump(done)
+	}
+	b.place(next)
+}
+
+func isBoolean(e frontend.Expr) bool {
+	switch e := withoutParens(e).(type) {
+	case *frontend.Unary:
+		return e.Operator == "not"
+	case *frontend.Binary:
+		return e.IsComparison()
+	}
+	return false
+}

@@ -1,0 +1,152 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/frontend"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+const (
+	// maxCodedConstants is the most values of an all-constant constructor that stay instructions.
+	maxCodedConstants = 16
+	// maxHeld bounds the variables and values that are alive while keyed fields wait
+	// for their table, so that nested constructors fit a register window.
+	maxHeld = 200
+)
+
+// table lowers a constructor. Its first fields are evaluated before the table
+// exists, which no program can tell, so that it is made at its full size.
+func (b *builder) table(e *frontend.Table, to destination) *ir.Value {
+	if data, size := b.data(e); size > maxCodedConstants {
+		b.pos = position(e.First)
+		instr := b.emit(ir.OpDataTable)
+		instr.Data = data
+		return b.result(instr, to)
+	}
+	count, held := b.leadingFields(e), b.held
+	var keys []string
+	var keyed, items []*ir.Value
+	for _, field := range e.Fields[:count] {
+		if key, ok := shortString(field.Key); ok {
+			keys, keyed = append(keys, key), append(keyed, b.value(field.Value))
+		} else {
+			items = append(items, b.value(field.Value))
+		}
+		b.held++
+	}
+	b.pos, b.held = position(e.First), held
+	instr := b.emit(ir.OpNewTable, append(keyed, items...)...)
+	instr.Keys = keys
+	if count == len(e.Fields) {
+		return b.result(instr, to)
+	}
+	early := to
+	if to.assigns {
+		early = destination{}
+	}
+	table := b.result(instr, early)
+	b.laterFields(table, e.Fields[count:], len(items))
+	return b.move(table, to)
+}
+
+// leadingFields returns how many fields can be arguments of OpNewTable.
+func (b *builder) leadingFields(e *frontend.Table) int {
+	// Items override keyed fields that come after them, as in {"a", [1] = "b"}.
+	itemsWait := slices.ContainsFunc(e.Fields, func(field frontend.Field) bool {
+		_, isShort := shortString(field.Key)
+		return field.Key != nil && !isShort
+	})
+	limit := max(min(len(e.Fields), ir.MaxGroup, maxHeld-len(b.scope)-b.held), 0)
+	var buffer [ir.MaxGroup]string
+	keys := buffer[:0]
+	for i, field := range e.Fields[:limit] {
+		switch key, isShort := shortString(field.Key); {
+		case isShort && !slices.Contains(keys, key):
+			keys = append(keys, key)
+		case field.Key != nil, itemsWait, i == len(e.Fields)-1 && frontend.IsMultiple(field.Value):
+			return i
+		}
+	}
+	return limit
+}
+
+// laterFields stores each keyed field at once, and the items after the given number in groups.
+func (b *builder) laterFields(table *ir.Value, fields []frontend.Field, stored int) {
+	args, held := []*ir.Value{table}, b.held
+	flush := func(spread bool) {
+		instr := b.emit(ir.OpInitItems, args...)
+		instr.Index, instr.Spread = stored+1, spread
+		stored, args, b.held = stored+len(args)-1, []*ir.Value{table}, held
+	}
+	for i, field := range fields {
+		switch {
+		case field.Key != nil:
+			key := b.settleUpvalue(b.operand(field.Key, destination{}))
+			value := b.value(field.Value)
+			b.pos = position(field.Pos)
+			b.emit(ir.OpInitField, table, b.use(key), value)
+		case i == len(fields)-1 && frontend.IsMultiple(field.Value):
+			args = append(args, b.pack(field.Value))
+			flush(true)
+		default:
+			args = append(args, b.value(field.Value))
+			if b.held++; (stored+len(args)-1)%ir.MaxGroup == 0 {
+				flush(false)
+			}
+		}
+	}
+	if len(args) > 1 {
+		flush(false)
+	}
+}
+
+// data returns a constructor as data, with the number of values in it at any depth, or else nil.
+func (u *unit) data(e *frontend.Table) (data *ir.TableData, size int) {
+	if len(u.notData) > 0 && u.notData[e] {
+		return nil, 0
+	}
+	data = &ir.TableData{}
+	for _, field := range e.Fields {
+		key, keyIsData := dataKey(field.Key, len(data.Items))
+		datum, inner, isData := u.datum(field.Value)
+		if !isData || !keyIsData {
+			u.notData[e] = true
+			return nil, 0
+		}
+		if size += 1 + inner; field.Key == nil {
+			data.Items = append(data.Items, datum)
+		} else {
+			data.Fields = append(data.Fields, ir.DataField{Key: key, Value: datum})
+		}
+	}
+	return data, size
+}
+
+// dataKey returns a field's key, if it has none or a constant one. Data stores
+// its items last, so a key must not name one that a constructor has stored by now.
+func dataKey(e frontend.Expr, items int) (ir.Constant, bool) {
+	literal, ok := e.(*frontend.Literal)
+	if !ok {
+		return ir.Constant{}, e == nil
+	}
+	if index, isWhole := literal.Number.AsInteger(); isWhole && literal.Kind == frontend.NumberLiteral {
+		return ir.Constant{Kind: ir.ConstInt, Int: index}, index < 1 || index > int64(items-items%ir.MaxGroup)
+	}
+	return constant(literal), literal.Kind != frontend.NilLiteral
+}
+
+func (u *unit) datum(e frontend.Expr) (datum ir.Datum, size int, ok bool) {
+	switch e := e.(type) {
+	case *frontend.Literal:
+		return ir.Datum{Const: constant(e)}, 0, true
+	case *frontend.Table:
+		datum.Table, size = u.data(e)
+		return datum, size, datum.Table != nil
+	case *frontend.Unary: // -0.0, which is not folded
+		if literal, ok := e.Operand.(*frontend.Literal); ok && e.Operator == "-" && literal.Number.IsFloat {
+			return ir.Datum{Const: ir.Constant{Kind: ir.ConstFloat, Float: -literal.Number.Float}}, 0, true
+		}
+	}
+	return datum, 0, false
+}
