@@ -82,7 +82,7 @@ type Variable struct {
 	Owner      *Function // nil for a chunk's _ENV
 	Mode       CaptureMode
 	Reassigned bool // assigned somewhere after its declaration
-	Outermost  bool // declared in its function's outermost block
+	Outermost  bool // declared in its function's outermost block, before any label
 }
 
 // Value is a virtual register or a constant.
