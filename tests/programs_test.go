@@ -15,9 +15,9 @@ import (
 	"github.com/neap-lua/neap/tests/harness"
 )
 
-var chosenModes = flag.String("modes", "", "run the programs only in these modes, such as vm,native")
+var chosenModes = flag.String("modes", "", "run the programs only in these modes, such as vm,native,clang")
 
-// quickSample is what -short builds, and what each other toolchain is tried on.
+// quickSample is what -short builds.
 var quickSample = []string{
 	"closure-escapes-inside-record", "yield-across-pcall", "error-through-frames-with-temporaries", "ephemeron-chains",
 }
@@ -61,7 +61,10 @@ func modeNamed(t *testing.T, name string, flags []string) check.Mode {
 		}
 		mode = check.Mode{Interpreter: []string{evaluator}}
 	default:
-		t.Fatalf("unknown mode %q", name)
+		if _, ok := otherToolchains[name]; !ok {
+			t.Fatalf("unknown mode %q", name)
+		}
+		mode = toolchainMode(t, name, flags)
 	}
 	mode.Name = name
 	return mode

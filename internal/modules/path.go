@@ -5,29 +5,22 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/gobwas/glob"
+
+	"github.com/neap-lua/neap/lualib"
 )
 
 // SearchPath is a list of file names in which "?" stands for a module's name.
 type SearchPath []string
 
 // LuaPath returns where Lua modules are looked for, as LUA_PATH says.
-func LuaPath() SearchPath {
-	return fromEnvironment("LUA_PATH", "/usr/local/share/lua/5.4/?.lua;/usr/local/share/lua/5.4/?/init.lua;"+
-		"/usr/local/lib/lua/5.4/?.lua;/usr/local/lib/lua/5.4/?/init.lua;"+
-		"/usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua;./?.lua;./?/init.lua")
-}
+func LuaPath() SearchPath { return fromEnvironment("LUA_PATH", lualib.DefaultPath) }
 
 // CPath returns where C modules are looked for, as LUA_CPATH says.
-func CPath() SearchPath {
-	machine := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
-	return fromEnvironment("LUA_CPATH", "/usr/local/lib/lua/5.4/?.so;/usr/lib/"+machine+"-linux-gnu/lua/5.4/?.so;"+
-		"/usr/lib/lua/5.4/?.so;./?.so")
-}
+func CPath() SearchPath { return fromEnvironment("LUA_CPATH", lualib.DefaultCPath()) }
 
 func fromEnvironment(variable, standard string) SearchPath {
 	text, ok := os.LookupEnv(variable + "_5_4")

@@ -1,0 +1,7 @@
+#!/bin/sh
+# A project's CI step. It needs neap, a C compiler, valgrind and lua5.4.
+set -e
+
+# Each test runs from its own folder, so the project's modules need an absolute path.
+export LUA_PATH="$PWD/?.lua;;"
+neap check --against lua5.4 --junit report.xml tests
