@@ -18,6 +18,9 @@
 RT_INLINE void rt_enter(Frame *frame, const CodeMap *map) {
     frame->caller = rt->frame;
     frame->map = map;
+#ifdef RT_CHECKED
+    frame->site = RT_NO_SITE; // the heap notes the line of each allocation
+#endif
     rt->frame = frame;
 }
 

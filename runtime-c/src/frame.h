@@ -48,6 +48,8 @@ typedef struct Frame {
     uint32_t site; // index in CodeMap.sites
 } Frame;
 
+#define RT_NO_SITE UINT32_MAX
+
 static inline Value *rt_frame_slots(Frame *frame) { return (Value *)(frame + 1); }
 
 #endif

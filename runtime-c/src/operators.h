@@ -32,6 +32,9 @@ RT_RUNS_LUA Owned rt_concat_onto(Owned first, int count, const Value *rest);
 // or three floats. Returns whether the loop runs at all.
 RT_RUNS_LUA bool rt_for_prepare(Value *loop);
 
+// Calls the metamethod of the first operand that has one, or gives failure.
+RT_RUNS_LUA Owned rt_call_binary_event(Event event, Borrowed a, Borrowed b);
+
 // For two numbers, at least one of them a float.
 bool rt_floats_equal(Scalar a, Scalar b);
 

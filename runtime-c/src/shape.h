@@ -16,9 +16,9 @@ struct Shape {
     uint8_t *places; // slots by hash, with linear probing; RT_NO_SLOT where empty
     uint32_t mask;
     uint8_t count;
-    uint8_t events;    // bit i: Event i is among the keys
-    uint8_t next_room; // how many slots tables of this shape have been seen to end up with
-    bool is_extended;  // a child shares `keys`
+    uint8_t events;   // bit i: Event i is among the keys
+    uint8_t deepest;  // the greatest count among its descendants and itself
+    bool is_extended; // a child has added to `keys`
     Shape *parent, *latest_child;
     Shape *next; // in its bucket of the tree's index
 };

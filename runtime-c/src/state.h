@@ -76,10 +76,18 @@ typedef struct Statistics {
     uint64_t on_stack, allocated, freed, collected; // `freed` includes `collected`
 } Statistics;
 
+// A growable array in the C library's memory, for the heap's own bookkeeping.
+typedef struct ObjectList {
+    Object **objects;
+    size_t count, capacity;
+} ObjectList;
+
 typedef struct Runtime {
     Frame *frame;
     uintptr_t stack_limit;
     int tail_budget;
+    Coroutine *running;
+    struct Control *control;
     Table *globals, *registry; // owned
     void **unit_data;          // by index in Program.units
     const Program *program;
@@ -87,6 +95,7 @@ typedef struct Runtime {
     int64_t credit;       // bytes that may be allocated before the collector is consulted
     uint64_t freed_bytes; // ever
     struct FreeBlock *free_blocks[RT_CLASS_COUNT];
+    ObjectList deferred; // dead objects that lay too deep to destroy by recursion
     struct Heap *heap;
     struct Collector *collector;
     bool memory_ran_out; // the reserve is in use, and the next safepoint must raise
@@ -96,6 +105,7 @@ typedef struct Runtime {
     struct ShapeTree *shapes;
     struct MethodCache *shared_methods; // for sites that see many classes
     struct MethodCache *filled_methods; // every cache that is in use, as a list
+    uint8_t uncached_lookups;           // wraps around
     Table *metatables[TYPE_COUNT];      // owned; of the types whose values share one
 
     StringSet strings;
@@ -111,6 +121,8 @@ extern _Thread_local Runtime *rt;
 extern Runtime rt_runtime;
 #define rt (&rt_runtime)
 #endif
+
+RT_INLINE void rt_request_safepoint(void) { rt->stack_limit = UINTPTR_MAX; }
 
 // Sets up a zeroed *rt: the heap, the constants of the program's units, and empty
 // tables for the globals and the registry. Never raises.

@@ -10,8 +10,9 @@
 // Bits of a string's header.extra.
 enum {
     STRING_CONSTANT = 1,
-    STRING_EVENT = 2,   // one of rt->event_names
+    STRING_EVENT = 2,   // names an event that has a bit in Table.events
     STRING_WATCHED = 4, // an event, or a name that a method cache has held
+    STRING_RESIZED = 8,
 };
 
 #define RT_MAX_STRING ((size_t)INT64_MAX / 2)
@@ -38,6 +39,23 @@ RT_ALLOCATES String *rt_constant_bytes(const char *bytes, size_t length);
 RT_INLINE String *rt_character(unsigned char byte) { return rt->characters[byte]; }
 
 RT_INLINE bool rt_is_short(const String *string) { return string->length <= RT_MAX_SHORT_STRING; }
+
+// Faster than memcpy where lengths are mostly small.
+RT_INLINE void rt_copy_bytes(char *to, const char *from, size_t length) {
+    if (length > 16) {
+        RT_COPY(to, from, length);
+    } else if (length >= 8) {
+        RT_COPY(to, from, 8);
+        RT_COPY(to + length - 8, from + length - 8, 8);
+    } else if (length >= 4) {
+        RT_COPY(to, from, 4);
+        RT_COPY(to + length - 4, from + length - 4, 4);
+    } else if (length > 0) {
+        to[0] = from[0];
+        to[length / 2] = from[length / 2];
+        to[length - 1] = from[length - 1];
+    }
+}
 
 uint32_t rt_string_hash(String *string);
 bool rt_long_strings_equal(const String *a, const String *b);

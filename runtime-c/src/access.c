@@ -1,0 +1,319 @@
+// Indexing and storing: the misses of the caches, and the chains of __index and __newindex.
+#include "call.h"
+#include "heap_internal.h"
+#include "hold.h"
+#include "table_internal.h"
+
+#define MAX_CHAIN 2000
+#define SHARED_CACHE_BITS 10
+
+// The place of a key that no table of a chain has.
+static const Value nowhere;
+
+void rt_open_method_caches(void) {
+    rt->shared_methods = rt_system_memory(sizeof(MethodCache) << SHARED_CACHE_BITS);
+}
+
+void rt_empty_method_caches(void) {
+    for (MethodCache *cache = rt->filled_methods; cache != NULL; cache = cache->next_filled)
+        cache->shape = NULL;
+    rt->filled_methods = NULL;
+}
+
+RT_INLINE void fill_method_cache(MethodCache *cache, const Shape *shape, const Table *metatable,
+                                 const Payload *place) {
+    if (cache->shape == NULL) {
+        cache->next_filled = rt->filled_methods;
+        rt->filled_methods = cache;
+    }
+    cache->shape = shape;
+    cache->metatable = metatable;
+    cache->place = place;
+}
+
+// The shape of dictionaries stands for any object whose own keys have been searched.
+RT_INLINE MethodCache *shared_cache(const Shape *shape, const Table *metatable, const String *key) {
+    uint64_t mixed = (uintptr_t)metatable + ((uintptr_t)shape << 7) + ((uintptr_t)key << 13);
+    return &rt->shared_methods[mixed * RT_HASH_MULTIPLIER >> (64 - SHARED_CACHE_BITS)];
+}
+
+RT_INLINE bool holds(const MethodCache *cache, const Shape *shape, const Table *metatable,
+                     const String *key) {
+    return cache->shape == shape && cache->metatable == metatable && cache->key == key;
+}
+
+RT_INLINE Borrowed index_handler(Table *metatable) {
+    if (metatable == NULL || !(metatable->events & RT_EVENT_BIT(EVENT_INDEX))) return rt_nil();
+    return rt_raw_get_short(metatable, rt->event_names[EVENT_INDEX]);
+}
+
+// What an object that lacks a key inherits through its metatable, or failure.
+static RT_NOINLINE Borrowed inherit(Table *metatable, Borrowed key) {
+    for (int step = 0; step < MAX_CHAIN; step++) {
+        Value handler = index_handler(metatable);
+        if (handler.tag != TAG_TABLE) return handler.tag == TAG_NIL ? handler : rt_failure();
+        Value value = rt_raw_get(handler.as.table, key);
+        if (value.tag != TAG_NIL) return value;
+        metatable = handler.as.table->metatable;
+    }
+    return rt_failure();
+}
+
+// Where a table keeps the value of a short string, or NULL if that is nil.
+static const Payload *place_of(Table *table, String *key) {
+    if (rt_is_dictionary(table)) {
+        const Entry *entry = rt_find_identical(table->dictionary, rt_string(key));
+        return entry != NULL && entry->value_tag != TAG_NIL ? &entry->value : NULL;
+    }
+    uint32_t slot = rt_shape_find(table->shape, key);
+    return slot < table->shape->count && table->slots[slot].tag != TAG_NIL ? &table->slots[slot].as : NULL;
+}
+
+// Watches a chain that `inherit` has just followed to its end, and returns the key's place in it.
+static const Payload *watch_chain(Table *metatable, String *key) {
+    key->header.extra |= STRING_WATCHED;
+    while (metatable != NULL) {
+        metatable->header.extra |= TABLE_WATCHED;
+        Value handler = index_handler(metatable);
+        if (handler.tag == TAG_NIL) break;
+        handler.as.table->header.extra |= TABLE_WATCHED;
+        const Payload *place = place_of(handler.as.table, key);
+        if (place != NULL) return place;
+        metatable = handler.as.table->metatable;
+    }
+    return &nowhere.as;
+}
+
+// Inherits a constant key, and remembers where from in the shared cache.
+static RT_NOINLINE Borrowed inherit_and_cache(const Shape *shape, Table *metatable, String *key) {
+    Value value = inherit(metatable, rt_string(key));
+    if (value.tag == TAG_FAILURE || !rt_is_short(key)) return value;
+    // A metatable that only one object has may soon die with it, and empty every cache. So it is seldom
+    // watched.
+    if (metatable->header.count == 1 && !(metatable->header.extra & TABLE_WATCHED) &&
+        ++rt->uncached_lookups != 0)
+        return value;
+    MethodCache *cache = shared_cache(shape, metatable, key);
+    fill_method_cache(cache, shape, metatable, watch_chain(metatable, key));
+    cache->key = key;
+    return value;
+}
+
+RT_INLINE Borrowed inherit_constant(Table *metatable, String *key) {
+    const MethodCache *cache = shared_cache(&rt_dictionary_shape, metatable, key);
+    if (holds(cache, &rt_dictionary_shape, metatable, key)) {
+        Value value = rt_cached_method(cache);
+        if (value.tag != TAG_NIL || cache->place == &nowhere.as) return value;
+    }
+    return inherit_and_cache(&rt_dictionary_shape, metatable, key);
+}
+
+RT_INLINE void fill_field_cache(FieldCache *cache, Shape *shape, uint32_t slot) {
+    if (RT_UNLIKELY(cache->key->header.extra & STRING_EVENT)) return;
+    cache->shape = shape;
+    cache->parent = slot + 1 == shape->count ? shape->parent : NULL;
+    cache->slot = slot;
+}
+
+static RT_NOINLINE Borrowed get_dictionary_field(Table *table, String *key) {
+    Value value = RT_LIKELY(rt_is_short(key)) ? rt_value_of_identical(table->dictionary, rt_string(key))
+                                              : rt_raw_get_string(table, key);
+    return value.tag != TAG_NIL || !rt_may_have(table, EVENT_INDEX) ? value
+                                                                    : inherit_constant(table->metatable, key);
+}
+
+Borrowed rt_try_get_field_slowly(Table *table, FieldCache *cache) {
+    if (rt_is_dictionary(table)) return get_dictionary_field(table, cache->key);
+    uint32_t slot = rt_shape_find(table->shape, cache->key);
+    if (slot < table->shape->count) {
+        fill_field_cache(cache, table->shape, slot);
+        if (RT_LIKELY(table->slots[slot].tag != TAG_NIL)) return rt_load(&table->slots[slot]);
+    }
+    return rt_may_have(table, EVENT_INDEX) ? inherit_constant(table->metatable, cache->key) : rt_nil();
+}
+
+// For a shape that is known to lack the key.
+static RT_NOINLINE Borrowed inherit_method(const Shape *shape, Table *metatable, MethodCache *cache) {
+    Value method = inherit_and_cache(shape, metatable, cache->key);
+    const MethodCache *shared = shared_cache(shape, metatable, cache->key);
+    if (method.tag != TAG_NIL && holds(shared, shape, metatable, cache->key))
+        fill_method_cache(cache, shape, metatable, shared->place);
+    return method;
+}
+
+static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
+    if (object.tag != TAG_TABLE) {
+        Table *metatable = rt_get_metatable(object);
+        if (metatable == NULL) return rt_failure();
+        Value method = object.tag == TAG_STRING ? inherit_method(&rt_string_shape, metatable, cache)
+                                                : inherit_constant(metatable, cache->key);
+        return method.tag != TAG_NIL ? method : rt_failure(); // there may be no __index, which is an error
+    }
+    Table *table = object.as.table;
+    if (rt_is_dictionary(table)) return get_dictionary_field(table, cache->key);
+    uint32_t slot = rt_shape_find(table->shape, cache->key);
+    bool has_slot = slot < table->shape->count;
+    if (has_slot && table->slots[slot].tag != TAG_NIL) return rt_load(&table->slots[slot]);
+    if (!rt_may_have(table, EVENT_INDEX)) return rt_nil();
+    return has_slot ? inherit_constant(table->metatable, cache->key)
+                    : inherit_method(table->shape, table->metatable, cache);
+}
+
+Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
+    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return find_method(object, cache);
+    Table *table = object.as.table;
+    const MethodCache *shared = shared_cache(table->shape, table->metatable, cache->key);
+    if (holds(shared, table->shape, table->metatable, cache->key) && !rt_is_dictionary(table)) {
+        Value method = rt_cached_method(shared);
+        if (RT_LIKELY(method.tag != TAG_NIL)) {
+            fill_method_cache(cache, table->shape, table->metatable, shared->place);
+            return method;
+        }
+    }
+    uint32_t slot = rt_shape_find(table->shape, cache->key);
+    if (slot < table->shape->count && table->slots[slot].tag != TAG_NIL) return rt_load(&table->slots[slot]);
+    return find_method(object, cache);
+}
+
+static RT_NOINLINE Borrowed get_unusual_key(Table *table, Borrowed key) {
+    Value value = rt_raw_get(table, key);
+    return value.tag != TAG_NIL || !rt_may_have(table, EVENT_INDEX) ? value : inherit(table->metatable, key);
+}
+
+Borrowed rt_try_get_string(Table *table, String *key) {
+    Value value = rt_raw_get_short(table, key); // finds no long string, unless by luck
+    if (RT_LIKELY(value.tag != TAG_NIL)) return value;
+    if (RT_UNLIKELY(!rt_is_short(key))) return get_unusual_key(table, rt_string(key));
+    return rt_may_have(table, EVENT_INDEX) ? inherit(table->metatable, rt_string(key)) : value;
+}
+
+Borrowed rt_try_get_slowly(Table *table, Borrowed key) {
+    if (key.tag == TAG_STRING) return rt_try_get_string(table, key.as.string);
+    if (RT_UNLIKELY(key.tag == TAG_FLOAT)) return get_unusual_key(table, key);
+    Value value = rt_nil();
+    if (key.tag == TAG_INT && (uint64_t)key.as.integer - 1 < table->length)
+        value = rt_load(&table->items[key.as.integer - 1]);
+    else if (rt_is_dictionary(table))
+        value = rt_value_of_identical(table->dictionary, key);
+    return value.tag != TAG_NIL || !rt_may_have(table, EVENT_INDEX) ? value : inherit(table->metatable, key);
+}
+
+// Calls a handler on an object of a chain, which, unlike the first, only the heap keeps alive.
+static Results call_handler(const char *event, Borrowed handler, int count, const Value *args,
+                            bool is_first) {
+    if (is_first) return rt_call_metamethod(event, handler, count, args);
+    rt_hold(rt_retain(args[0]));
+    Results results = rt_call_metamethod(event, handler, count, args);
+    rt_release(rt_unhold());
+    return results;
+}
+
+// Follows the chain from an object that is no table, or lacks the key.
+static RT_NOINLINE Owned get_through_handlers(Borrowed object, Borrowed key) {
+    for (int step = 0; step < MAX_CHAIN; step++) {
+        Value handler =
+            index_handler(object.tag == TAG_TABLE ? object.as.table->metatable : rt_get_metatable(object));
+        if (rt_is_function(handler))
+            return rt_first(call_handler("index", handler, 2, (Value[]){object, key}, step == 0));
+        if (handler.tag == TAG_NIL) {
+            if (object.tag == TAG_TABLE) return handler;
+            rt_operand_error("index", object, step == 0 ? 0 : -1);
+        }
+        object = handler;
+        Value value = object.tag == TAG_TABLE ? rt_raw_get(object.as.table, key) : rt_nil();
+        if (value.tag != TAG_NIL) return rt_retain(value);
+    }
+    rt_operation_error("'__index' chain too long; possible loop");
+}
+
+Owned rt_get(Borrowed object, Borrowed key) {
+    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return get_through_handlers(object, key);
+    Value value = rt_try_get(object.as.table, key);
+    return RT_LIKELY(value.tag != TAG_FAILURE) ? rt_retain(value) : get_through_handlers(object, key);
+}
+
+Owned rt_get_field(Borrowed object, FieldCache *cache) {
+    Value value =
+        RT_LIKELY(object.tag == TAG_TABLE) ? rt_try_get_field(object.as.table, cache) : rt_failure();
+    return RT_LIKELY(value.tag != TAG_FAILURE) ? rt_retain(value)
+                                               : get_through_handlers(object, rt_string(cache->key));
+}
+
+Owned rt_get_method(Borrowed object, MethodCache *cache) {
+    Value value = rt_try_get_method(object, cache);
+    return RT_LIKELY(value.tag != TAG_FAILURE) ? rt_retain(value)
+                                               : get_through_handlers(object, rt_string(cache->key));
+}
+
+// The __newindex that a store to this table must go through, or nil.
+static Borrowed store_handler(Table *table, Borrowed key) {
+    if (!rt_may_have(table, EVENT_NEWINDEX) || rt_raw_get(table, key).tag != TAG_NIL) return rt_nil();
+    return rt_metatable_field(table->metatable, EVENT_NEWINDEX);
+}
+
+static RT_NOINLINE bool try_set_through_tables(Table *table, Borrowed key, Borrowed value) {
+    for (int step = 0; step < MAX_CHAIN; step++) {
+        Value handler = store_handler(table, key);
+        if (handler.tag != TAG_TABLE) return handler.tag == TAG_NIL && rt_try_raw_set(table, key, value);
+        table = handler.as.table;
+    }
+    return false;
+}
+
+bool rt_try_set(Table *table, Borrowed key, Borrowed value) {
+    if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX))) return try_set_through_tables(table, key, value);
+    return key.tag == TAG_INT ? rt_store_int(table, key.as.integer, value)
+                              : rt_try_raw_set(table, key, value);
+}
+
+bool rt_try_set_field_slowly(Table *table, FieldCache *cache, Borrowed value) {
+    String *key = cache->key;
+    Shape *shape = table->shape;
+    uint32_t slot = rt_shape_find(shape, key);
+    if (slot < shape->count) {
+        fill_field_cache(cache, shape, slot);
+        if (table->slots[slot].tag != TAG_NIL && !(key->header.extra & STRING_EVENT)) {
+            rt_replace(&table->slots[slot], rt_retain(value));
+            return true;
+        }
+    }
+    if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX) || !rt_is_short(key)))
+        return try_set_through_tables(table, rt_string(key), value);
+    if (slot < shape->count || value.tag == TAG_NIL || rt_is_dictionary(table))
+        return rt_store_short(table, key, value, KEY_FROM_SITE);
+    // Adding a key releases nothing, so the table is still there afterwards.
+    if (!rt_store_short(table, key, value, KEY_FROM_SITE)) return false;
+    if (!rt_is_dictionary(table)) fill_field_cache(cache, table->shape, shape->count);
+    return true;
+}
+
+static RT_NOINLINE void set_through_handlers(Borrowed object, Borrowed key, Borrowed value) {
+    for (int step = 0; step < MAX_CHAIN; step++) {
+        Value handler = object.tag == TAG_TABLE ? store_handler(object.as.table, key)
+                                                : rt_metamethod(object, EVENT_NEWINDEX);
+        if (rt_is_function(handler)) {
+            rt_discard(call_handler("newindex", handler, 3, (Value[]){object, key, value}, step == 0));
+            return;
+        }
+        if (handler.tag == TAG_NIL) {
+            if (object.tag != TAG_TABLE) rt_operand_error("index", object, step == 0 ? 0 : -1);
+            rt_raw_set(object.as.table, key, value);
+            return;
+        }
+        object = handler;
+    }
+    rt_operation_error("'__newindex' chain too long; possible loop");
+}
+
+void rt_set(Borrowed object, Borrowed key, Borrowed value) {
+    if (RT_LIKELY(object.tag == TAG_TABLE) &&
+        (key.tag == TAG_INT ? rt_try_set_int(object.as.table, key.as.integer, value)
+                            : rt_try_set(object.as.table, key, value)))
+        return;
+    set_through_handlers(object, key, value);
+}
+
+void rt_set_field(Borrowed object, FieldCache *cache, Borrowed value) {
+    if (RT_LIKELY(object.tag == TAG_TABLE) && rt_try_set_field(object.as.table, cache, value)) return;
+    set_through_handlers(object, rt_string(cache->key), value);
+}

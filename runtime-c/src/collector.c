@@ -1,0 +1,229 @@
+// When the collector runs, and the calling of finalizers.
+//
+// A collection starts when the bytes in use have grown enough. While weak tables or finalizers
+// exist, the mere volume of allocation starts one too, ever less often if that finds nothing.
+#include "collector.h"
+
+#include <stdlib.h>
+
+#include "collector_internal.h"
+#include "error.h"
+#include "hold.h"
+
+#define LEAST_GROWTH ((size_t)256 << 10)
+#define LEAST_FINALIZER_GROWTH 128 // they often stand for something scarcer than memory, such as open files
+#define STEP_BYTES ((int64_t)32 << 10) // of allocation between the steps of a collection
+#define WORK_PER_BYTE 2
+#define MAX_FRUITLESS 7
+#define LAST_EPOCH 3 // which no object has; the others alternate
+
+static void set_thresholds(Collector *collector) {
+    size_t bytes = rt_heap_bytes();
+    size_t growth = collector->pause > 100 ? bytes / 100 * (size_t)(collector->pause - 100) : 0;
+    size_t least = bytes / 8 > LEAST_GROWTH ? bytes / 8 : LEAST_GROWTH;
+    collector->threshold = bytes + (growth > least ? growth : least);
+    collector->finalizer_threshold = 2 * collector->finalizers.count + LEAST_FINALIZER_GROWTH + bytes / 1024;
+    collector->allocated_at_end = rt_allocated_bytes();
+}
+
+void rt_open_collector(void) {
+    Collector *collector = rt->collector = rt_system_memory(sizeof(Collector));
+    collector->epoch = 1;
+    collector->pause = 200;
+    collector->is_running = true;
+#ifdef RT_CHECKED
+    const char *work = getenv("NEAP_STRESS_COLLECTOR");
+    if (work != NULL) collector->stress = strtoll(work, NULL, 10);
+#endif
+    set_thresholds(collector);
+}
+
+// The bytes that may be allocated before the next step is due.
+static int64_t headroom(const Collector *collector) {
+    int64_t since_step = (int64_t)(rt_allocated_bytes() - collector->allocated_at_step);
+#ifdef RT_CHECKED
+    // Past a megabyte, often enough to disturb and seldom enough to finish.
+    if (collector->stress > 0)
+        return (int64_t)(rt_heap_bytes() >> 20 ? rt_heap_bytes() / 16 : 0) - since_step;
+#endif
+    if (collector->phase != PHASE_IDLE) return STEP_BYTES - since_step;
+    if (collector->finalizers.count > collector->finalizer_threshold) return -1;
+    int64_t by_growth = (int64_t)collector->threshold - (int64_t)rt_heap_bytes();
+    if (collector->finalizers.count == 0 && !collector->has_weak_tables) return by_growth;
+    int64_t by_volume = (int64_t)((collector->threshold << collector->fruitless) -
+                                  (rt_allocated_bytes() - collector->allocated_at_end));
+    return by_growth < by_volume ? by_growth : by_volume;
+}
+
+void rt_consult_collector(void) {
+    Collector *collector = rt->collector;
+    int64_t credit = collector->is_running ? headroom(collector) : 32 * STEP_BYTES;
+    collector->is_step_due = credit < 0;
+    if (collector->is_step_due || rt->heap->reserve == NULL) rt_request_safepoint();
+    bool is_exact = false;
+#ifdef RT_CHECKED
+    is_exact = collector->stress > 0 && credit >= 0;
+#endif
+    rt_set_credit(is_exact || credit > STEP_BYTES / 2 ? credit : STEP_BYTES / 2);
+}
+
+void rt_release_list(ObjectList *list) {
+    while (list->count > 0) rt_release_object(list->objects[--list->count]);
+}
+
+static void free_list(ObjectList *list) {
+    free(list->objects);
+    *list = (ObjectList){NULL, 0, 0};
+}
+
+static void end_collection(Collector *collector) {
+    if (rt_settle_weak_references(collector))
+        collector->fruitless = 0;
+    else if (collector->fruitless < MAX_FRUITLESS)
+        collector->fruitless++;
+    collector->phase = PHASE_IDLE;
+    if (collector->members.capacity * sizeof(Object *) > LEAST_GROWTH) {
+        free_list(&collector->members);
+        free_list(&collector->stack);
+    }
+    rt_shrink_strings();
+    set_thresholds(collector);
+}
+
+// Starts a collection if none is under way. Returns whether it ended.
+static bool advance(Collector *collector, int64_t budget) {
+    if (collector->phase == PHASE_IDLE) {
+        collector->epoch = collector->epoch % 2 + 1;
+        collector->phase = PHASE_MARKING;
+        collector->collected_bytes = 0;
+        rt_start_marking(collector);
+    }
+    if (collector->phase == PHASE_MARKING && rt_mark_some(collector, &budget)) {
+        collector->phase = PHASE_TRYING;
+        rt_start_walk();
+    }
+    if (collector->phase == PHASE_TRYING && rt_try_some(collector, &budget)) end_collection(collector);
+    collector->allocated_at_step = rt_allocated_bytes();
+    rt_consult_collector();
+    return collector->phase == PHASE_IDLE;
+}
+
+static void call_due_finalizers(Collector *collector) {
+    while (collector->due.count > 0) {
+        Object *object = collector->due.objects[--collector->due.count];
+        object->marks &= (uint8_t)~MARK_FINALIZER;
+        HoldMark mark = rt_hold_mark();
+        Value value = rt_hold(rt_pointer(TAG_COUNTED | object->kind, object));
+        Value finalizer = rt_hold(rt_retain(rt_metamethod(value, EVENT_GC)));
+        collector->is_finalizing = true;
+        if (finalizer.tag != TAG_NIL) rt_call_finalizer(finalizer, value);
+        collector->is_finalizing = false;
+        rt_drop_to(mark);
+    }
+}
+
+// Finalized objects would otherwise count as live, and each collection would come later than the last.
+static bool run(Collector *collector, int64_t budget) {
+    bool has_ended = advance(collector, budget);
+    if (collector->due.count == 0) return has_ended;
+    call_due_finalizers(collector);
+    if (has_ended) set_thresholds(collector);
+    rt_consult_collector();
+    return has_ended;
+}
+
+void rt_collect(void) {
+    Collector *collector = rt->collector;
+    if (collector->is_finalizing) return;
+    // A collection that is under way has marked objects that may have died since.
+    if (collector->phase != PHASE_IDLE) run(collector, INT64_MAX);
+    run(collector, INT64_MAX);
+    rt_trim_pages();
+}
+
+bool rt_collect_step(int64_t kilobytes) {
+    Collector *collector = rt->collector;
+    if (collector->is_finalizing) return false;
+    int64_t bytes = kilobytes <= 0 ? STEP_BYTES : (kilobytes < INT32_MAX ? kilobytes : INT32_MAX) * 1024;
+    if (kilobytes > 0 && collector->phase == PHASE_IDLE &&
+        collector->threshold > rt_heap_bytes() + (size_t)bytes) {
+        collector->threshold -= (size_t)bytes;
+        rt_consult_collector();
+        return false;
+    }
+    return run(collector, bytes * WORK_PER_BYTE);
+}
+
+static int64_t work_due(const Collector *collector) {
+#ifdef RT_CHECKED
+    if (collector->stress > 0) return collector->stress * (1 + (int64_t)(rt_heap_bytes() >> 20) * 1024);
+#endif
+    int64_t bytes = (int64_t)(rt_allocated_bytes() - collector->allocated_at_step);
+    return (collector->phase == PHASE_IDLE || bytes < STEP_BYTES ? STEP_BYTES : bytes) * WORK_PER_BYTE;
+}
+
+void rt_collector_safepoint(void) {
+    Collector *collector = rt->collector;
+    if (rt->memory_ran_out) {
+        rt->memory_ran_out = false;
+        rt_out_of_memory();
+    }
+    if (collector->is_step_due && !collector->is_finalizing) run(collector, work_due(collector));
+    rt_restore_reserve();
+}
+
+void rt_register_finalizer(Object *object) {
+    Collector *collector = rt->collector;
+    if ((object->marks & MARK_FINALIZER) || collector->is_closing) return;
+    while (!rt_reserve_objects(&collector->due, collector->due.count + collector->finalizers.count + 1) ||
+           !rt_list_object(&collector->finalizers, object))
+        rt_draw_on_reserve();
+    object->marks |= MARK_FINALIZER;
+    collector->fruitless = 0;
+    if (collector->finalizers.count > collector->finalizer_threshold) rt_consult_collector();
+}
+
+void rt_note_weak_table(void) {
+    rt->collector->has_weak_tables = true;
+    rt->collector->fruitless = 0;
+}
+
+void rt_finalize_all(void) {
+    Collector *collector = rt->collector;
+    collector->is_closing = true;
+    call_due_finalizers(collector);
+    for (size_t i = 0; i < collector->finalizers.count; i++)
+        collector->due.objects[collector->due.count++] = collector->finalizers.objects[i];
+    collector->finalizers.count = 0;
+    call_due_finalizers(collector);
+}
+
+void rt_close_collector(void) {
+    Collector *collector = rt->collector;
+    ObjectList *lists[] = {&collector->grey, &collector->wide,    &collector->finalizers, &collector->due,
+                           &collector->weak, &collector->members, &collector->stack};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) rt_release_list(lists[i]);
+    if (collector->scanning != NULL) rt_release_object(collector->scanning);
+    collector->epoch = LAST_EPOCH;
+    collector->retried = SIZE_MAX; // one trial for everything
+    rt_start_walk();
+    rt_try_some(collector, &(int64_t){INT64_MAX});
+    rt_release_list(&collector->weak);
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) free_list(lists[i]);
+    free(collector);
+}
+
+bool rt_is_finalizing(void) { return rt->collector->is_finalizing; }
+bool rt_collector_is_running(void) { return rt->collector->is_running; }
+
+void rt_set_collector_running(bool is_running) {
+    rt->collector->is_running = is_running;
+    rt->collector->allocated_at_step = rt_allocated_bytes();
+    rt_consult_collector();
+}
+
+int rt_set_collector_pause(int percent) {
+    int previous = rt->collector->pause;
+    rt->collector->pause = percent < 1000 ? percent : 1000;
+    return previous;
+}

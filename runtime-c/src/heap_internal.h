@@ -1,0 +1,123 @@
+// What the heap, the collector and the objects' own code share. Generated code never sees it.
+//
+// Small blocks are carved from aligned pages, one size class to a page, and pages from chunks.
+// A large object follows a Large record. The collector finds objects by walking both.
+#ifndef NEAP_HEAP_INTERNAL_H
+#define NEAP_HEAP_INTERNAL_H
+
+#include "heap.h"
+
+#define RT_PAGE_SIZE ((size_t)8192)
+
+typedef struct Page {
+    struct Page *next, *previous; // among the empty pages, or those of its class with sorted blocks
+    FreeBlock *sorted;            // free blocks that were taken off their class's list
+    uint16_t sorted_count, block_count;
+    uint8_t size_class; // 0 while the page is empty
+} Page;
+
+// Its pages from `start` to `used` have a Page header. All NULL once it has been given back.
+typedef struct Chunk {
+    char *start, *used, *end;
+} Chunk;
+
+typedef struct Large {
+    _Alignas(16) struct Large *next;
+    struct Large *previous;
+    size_t size; // of the object
+#ifdef RT_CHECKED
+    const char *source;
+    uint32_t line;
+#endif
+} Large;
+
+typedef struct Heap {
+    uint64_t granted;   // all credit ever given, so that granted - rt->credit was allocated
+    size_t other_bytes; // in use outside pages
+    size_t page_bytes;  // in the blocks of pages that have a class, less the sorted ones
+
+    Chunk *chunks;
+    size_t chunk_count, newest_chunk, chunk_bytes;
+    Page *empty_pages;
+    Page *sorted_pages[RT_CLASS_COUNT];
+    unsigned class_to_sort;
+
+    Large large; // heads a ring of the large objects
+
+    // Where the collector's walk has got to.
+    size_t walk_chunk, walk_offset;
+    Large *walk_large;
+
+    void *reserve;
+    size_t bytes_when_full; // when the reserve was last drawn on
+
+#ifdef RT_CHECKED
+    uint64_t allocations_to_failure;
+    struct SourceName *sources;
+#endif
+} Heap;
+
+RT_INLINE Large *rt_large_of(Object *object) { return (Large *)object - 1; }
+RT_INLINE Object *rt_large_object(Large *large) { return (Object *)(large + 1); }
+RT_INLINE uint64_t rt_allocated_bytes(void) { return rt->heap->granted - (uint64_t)rt->credit; }
+
+void rt_open_heap(void);
+void rt_close_heap(void);
+void rt_set_credit(int64_t credit);
+
+// Gives up the reserve so that a failed allocation can be tried again, or exits if it is gone.
+RT_COLD void rt_draw_on_reserve(void);
+void rt_restore_reserve(void);
+
+// Zeroed memory from the C library, not counted, with the reserve to fall back on.
+void *rt_system_memory(size_t size);
+
+// Like rt_try_allocate, for the object of a long string. It may move.
+Object *rt_try_resize_large_object(Object *object, size_t size);
+
+bool rt_reserve_objects(ObjectList *list, size_t capacity);
+
+// False if memory ran out.
+RT_INLINE bool rt_push_object(ObjectList *list, Object *object) {
+    if (RT_UNLIKELY(list->count == list->capacity) && !rt_reserve_objects(list, list->count + 1))
+        return false;
+    list->objects[list->count++] = object;
+    return true;
+}
+
+// Gives wholly free chunks back to the C library. Takes time in proportion to the free blocks.
+void rt_trim_pages(void);
+void rt_free_pages(void);
+
+// Blocks that may be containers, as opposed to strings. Those whose count is zero are free.
+typedef struct BlockRun {
+    char *start, *end;
+    size_t stride;
+} BlockRun;
+
+// A walk meets every container that lives from its start to its end, and may be paused between runs.
+void rt_start_walk(void);
+bool rt_next_run(BlockRun *run);
+
+// Called when the credit is used up, to set more.
+void rt_consult_collector(void);
+void rt_open_collector(void);
+void rt_close_collector(void);
+
+// Tells the collector of an object's new metatable, or of a metatable's new __mode.
+void rt_register_finalizer(Object *object);
+void rt_note_weak_table(void);
+
+void rt_open_strings(void);
+void rt_free_string(String *string);
+void rt_shrink_strings(void);
+void rt_close_strings(void);
+
+// Checks and reports; see checked.c.
+void rt_print_statistics(void);
+#ifdef RT_CHECKED
+void rt_note_origin(Large *large);
+bool rt_report_leaks(void);
+#endif
+
+#endif
