@@ -74,7 +74,7 @@ func (v *verifier) check() error {
 	if len(v.function.Blocks) == 0 {
 		return errors.New("no blocks")
 	}
-	if err := v.operands(v.function.inputs(), true); err != nil {
+	if err := v.operands(v.function.Inputs(), true); err != nil {
 		return err
 	}
 	for index, block := range v.function.Blocks {
@@ -86,17 +86,6 @@ func (v *verifier) check() error {
 		}
 	}
 	return v.writtenBeforeRead()
-}
-
-// inputs returns the registers that are set on entry.
-func (f *Function) inputs() []*Value {
-	inputs := append([]*Value(nil), f.Params...)
-	for _, value := range []*Value{f.Self, f.Varargs} {
-		if value != nil {
-			inputs = append(inputs, value)
-		}
-	}
-	return inputs
 }
 
 func (v *verifier) operands(values []*Value, written bool) error {
@@ -214,7 +203,7 @@ func (v *verifier) accesses() (writers, readers [][]int) {
 			}
 		}
 	}
-	note(writers, v.function.inputs(), 0)
+	note(writers, v.function.Inputs(), 0)
 	for id, block := range v.function.Blocks {
 		note(writers, block.Params, id)
 		for _, instr := range block.Instrs {

@@ -1,0 +1,179 @@
+package frontend
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/neap-lua/neap/internal/golden"
+)
+
+func mustParse(t *testing.T, name, source string) *Chunk {
+	t.Helper()
+	chunk, err := Parse(name, []byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return chunk
+}
+
+func mustFail(t *testing.T, name, source string) *Error {
+	t.Helper()
+	_, err := Parse(name, []byte(source))
+	fault, ok := errors.AsType[*Error](err)
+	if !ok {
+		t.Fatalf("%.60q: got %v, want a source error", source, err)
+	}
+	return fault
+}
+
+func TestTrees(t *testing.T) {
+	golden.Check(t, "testdata/ast", ".ast", func(t *testing.T, name string, source []byte) string {
+		return Dump(mustParse(t, "@"+name, string(source)))
+	})
+}
+
+// errorCases returns the chunks of testdata/errors.txt, each with its message.
+func errorCases(t testing.TB) map[string]string {
+	t.Helper()
+	content, err := os.ReadFile("testdata/errors.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases := map[string]string{}
+	for _, entry := range strings.Split(string(content), "\n----\n")[1:] {
+		source, message, _ := strings.Cut(entry, "\n--> ")
+		cases[source] = strings.TrimSuffix(message, "\n")
+	}
+	return cases
+}
+
+func TestErrorMessages(t *testing.T) {
+	for source, message := range errorCases(t) {
+		if got, want := mustFail(t, "=chunk", source).Error(), "chunk:"+message; got != want {
+			t.Errorf("%s\n got %s\nwant %s", source, got, want)
+		}
+	}
+}
+
+func TestLineBreaks(t *testing.T) {
+	const source = "x = [[\na\nb]] -- c\ny = 'a\\\nb'\n\nz = 1"
+	want := Dump(mustParse(t, "=", source))
+	for _, lineBreak := range []string{"\r\n", "\r", "\n\r"} {
+		if got := Dump(mustParse(t, "=", strings.ReplaceAll(source, "\n", lineBreak))); got != want {
+			t.Errorf("with %q:\n%s\nwant\n%s", lineBreak, got, want)
+		}
+	}
+}
+
+func TestReports(t *testing.T) {
+	spaces, long := func(n int) string { return strings.Repeat(" ", n) }, strings.Repeat("f();", 100)
+	for source, want := range map[string]string{
+		"x = 1\r\n\ty = 'é' + * 2\r\n": "a b.lua:2:13: unexpected symbol near '*'\n y = 'é' + * 2\n" + spaces(11) + "^",
+		"if x then\n  f()\n\n":         "a b.lua:2:6: 'end' expected (to close 'if' at line 1) near <eof>\n  f()\n     ^",
+		"  goto out\nf()\n":            "a b.lua:1:3: no visible label 'out' for <goto> at line 1\n  goto out\n  ^",
+		"x = [[\n\n":                   "a b.lua:1:5: unfinished long string (starting at line 1) near <eof>\nx = [[\n    ^",
+		"x = \x1b":                     "a b.lua:1:5: unexpected symbol near '<\\27>'\nx = \ufffd\n    ^",
+		long + "?" + long:              "a b.lua:1:401: unexpected symbol near '?'\n" + long[:80] + "?" + long[:39] + "\n" + spaces(80) + "^",
+	} {
+		if got := mustFail(t, "@a b.lua", source).Report(); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+// numbered returns the format filled with each number from first to last.
+func numbered(format string, first, last int) string {
+	var text strings.Builder
+	for i := first; i <= last; i++ {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
+func TestLimits(t *testing.T) {
+	nested := func(start, opener, middle, closer string) func(int) string {
+		return func(n int) string { return start + strings.Repeat(opener, n) + middle + strings.Repeat(closer, n) }
+	}
+	const overflow = "C stack overflow"
+	for _, c := range []struct {
+		source  func(int) string
+		limit   int
+		message string
+	}{
+		{nested("x = ", "(", "1", ")"), 199, overflow},
+		{nested("x = ", "{", "", "}"), 200, overflow},
+		{nested("x = ", "- ", "y", ""), 199, overflow},
+		{nested("x = ", "y .. ", "y", ""), 199, overflow},
+		{nested("x = ", "y ^ ", "y", ""), 199, overflow},
+		{nested("", "do ", "", "end "), 200, overflow},
+		{nested("", "if x then else ", "", "end "), 200, overflow},
+		{nested("", "function f() ", "", "end "), 199, overflow},
+		{nested("", "x, ", "x = 1", ""), 199, overflow},
+		{nested("f(", "1, ", "1)", ""), 253, ":1: function or expression needs too many registers near ')'"},
+		{nested("", "local x ", "", ""), 200, ":1: too many local variables (limit is 200) in main function near <eof>"},
+		{nested("function f() ", "local x ", "for i = 1, 2 do end end", ""), 196, ":1: too many local variables (limit is 200) in function at line 1 near '='"},
+		{func(n int) string {
+			return numbered("local v%d ", 1, 150) + "function f() " + numbered("local v%d ", 151, n) +
+				"\nreturn function() return 0" + numbered(" + v%d", 1, n) + " end end"
+		}, 255, ":2: too many upvalues (limit is 255) in function at line 2 near 'end'"},
+	} {
+		mustParse(t, "=", c.source(c.limit))
+		if got := mustFail(t, "=", c.source(c.limit+1)).Error(); got != c.message {
+			t.Errorf("%.40s: got %s, want %s", c.source(2), got, c.message)
+		}
+		mustFail(t, "=", c.source(c.limit*20))
+	}
+}
+
+func TestStripFileHeader(t *testing.T) {
+	for content, want := range map[string]string{
+		"": "", "x": "x", "\xef\xbb\xbfx": "x", "#!/bin/lua\r\nx": "\nx", "\xef\xbb\xbf#!lua\nx": "\nx", "# only": "", "--\xe9\n": "--\xe9\n",
+	} {
+		if got, err := StripFileHeader([]byte(content)); err != nil || string(got) != want {
+			t.Errorf("%q: got %q, %v; want %q", content, got, err, want)
+		}
+	}
+	for content, want := range map[string]error{
+		"\xff\xfex\x00": ErrUTF16, "\xfe\xff\x00x": ErrUTF16, "x\x00=\x00": ErrUTF16, "\x00x\x00=": ErrUTF16,
+		"\x1bLuaT\x00": ErrPrecompiled, "\x1bLJ\x02": ErrPrecompiled, "#!lua\n\x1bLuaT": ErrPrecompiled,
+	} {
+		if _, err := StripFileHeader([]byte(content)); !errors.Is(err, want) {
+			t.Errorf("%q: got %v, want %v", content, err, want)
+		}
+	}
+}
+
+func TestShortSource(t *testing.T) {
+	long := strings.Repeat("0123456789", 7)
+	for name, want := range map[string]string{
+		"=stdin": "stdin", "@a.lua": "a.lua", "x = 1": `[string "x = 1"]`, "x\ny": `[string "x..."]`,
+		"=" + long: long[:59], "@" + long: "..." + long[14:], long: `[string "` + long[:45] + `..."]`,
+	} {
+		if got := ShortSource(name); got != want {
+			t.Errorf("%q: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+// FuzzParse checks that any text gives a tree, or an error that points into the text.
+func FuzzParse(f *testing.F) {
+	for source := range errorCases(f) {
+		f.Add(source)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if chunk, err := Parse("=", []byte(source)); err == nil {
+			Dump(chunk)
+			return
+		}
+		fault := mustFail(t, "=", source)
+		if !strings.Contains(source, fault.SourceLine) || fault.Column < 1 || fault.Column > len(fault.SourceLine)+1 {
+			t.Errorf("the error is outside the source: %#v", fault)
+		}
+		if strings.Contains(fault.Message, "<statement> expected") || strings.Count(fault.Report(), "\n") != 2 {
+			t.Errorf("malformed report: %s", fault.Report())
+		}
+	})
+}

@@ -1,0 +1,110 @@
+package lower
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/neap-lua/neap/frontend"
+	"github.com/neap-lua/neap/internal/golden"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// verified lowers source code, and checks every function.
+func verified(t *testing.T, name string, source []byte, options Options) *ir.Chunk {
+	t.Helper()
+	chunk, err := Source("@"+name, source, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, function := range chunk.Functions {
+		if err := ir.Verify(function); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+	}
+	return chunk
+}
+
+func TestGoldenIR(t *testing.T) {
+	golden.Check(t, "testdata", ".ir", func(t *testing.T, name string, source []byte) string {
+		return verified(t, name, source, Options{SharedUpvalues: strings.HasPrefix(name, "shared-")}).String()
+	})
+}
+
+// programs returns the source code of the Lua files under a folder, by path.
+func programs(t testing.TB, folder string) map[string][]byte {
+	t.Helper()
+	sources := map[string][]byte{}
+	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".lua" {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		if err == nil {
+			sources[path], err = frontend.StripFileHeader(content)
+		}
+		return err
+	})
+	if err != nil || len(sources) == 0 {
+		t.Fatalf("found %d programs in %s: %v", len(sources), folder, err)
+	}
+	return sources
+}
+
+func TestProgramsVerify(t *testing.T) {
+	for path, source := range programs(t, "../tests/programs/semantics") {
+		verified(t, path, source, Options{})
+		verified(t, path, source, Options{SharedUpvalues: true})
+	}
+}
+
+// Chains have no limit, so their length must decide neither the depth of Go's stack nor the work for each link.
+func TestLongChainsTakeLinearSpace(t *testing.T) {
+	for _, shape := range [][3]string{
+		{"x = a", " + a", ""}, {"x = a", ".b", ""}, {"a", ":m()", ""}, {"x = a", " or a and a", ""}, {"x = a", " == a", ""},
+		{"if a then", " elseif a == 1 then f()", " end"}, {"x = {", "a, k = a, ", "}"}, {"x = {", "{1, k = 'v'}, ", "}"},
+		{"", "do goto l end ", "::l::"}, {"", "do local v = a; x = function() return v end end ", ""},
+	} {
+		allocations := func(links int) float64 {
+			source := []byte("local a " + shape[0] + strings.Repeat(shape[1], links) + shape[2])
+			return testing.AllocsPerRun(1, func() { verified(t, "chain", source, Options{}) })
+		}
+		if small, large := allocations(500), allocations(5000); large > 11*small {
+			t.Errorf("%q: ten times the links take %.0f allocations, against %.0f", shape, large, small)
+		}
+	}
+}
+
+func TestLongConcatenationJoinsFromTheRight(t *testing.T) {
+	source := "local a return a" + strings.Repeat(" .. a", ir.MaxGroup+1)
+	text := verified(t, "concat", []byte(source), Options{}).String()
+	for _, want := range []string{"%3 = concat " + strings.Repeat("a%2, ", ir.MaxGroup-1) + "a%2  ;", "%4 = concat a%2, a%2, %3  ;"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+}
+
+func TestKeyThatOverridesAStoredItemIsNotData(t *testing.T) {
+	for items, wantData := range map[int]bool{ir.MaxGroup - 1: true, ir.MaxGroup: false} {
+		source := fmt.Sprintf("return {%s [1] = 'key'}", strings.Repeat("'item', ", items))
+		if text := verified(t, "table", []byte(source), Options{}).String(); strings.Contains(text, "datatable") != wantData {
+			t.Errorf("with %d items:\n%s", items, text)
+		}
+	}
+}
+
+// FuzzLower checks that whatever parses lowers to IR that verifies.
+func FuzzLower(f *testing.F) {
+	for _, source := range programs(f, "testdata") {
+		f.Add(source, false)
+	}
+	f.Fuzz(func(t *testing.T, source []byte, shared bool) {
+		if _, err := frontend.Parse("=", source); err == nil {
+			verified(t, "fuzz", source, Options{SharedUpvalues: shared})
+		}
+	})
+}

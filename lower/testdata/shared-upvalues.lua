@@ -1,0 +1,2 @@
+local limit = 10
+local function loop() return loop, limit, print end
