@@ -32,7 +32,7 @@ void rt_open_collector(void) {
     collector->pause = 200;
     collector->is_running = true;
 #ifdef RT_CHECKED
-    const char *work = getenv("NEAP_STRESS_COLLECTOR");
+    const char *work = getenv("NEAP_STRESS");
     if (work != NULL) collector->stress = strtoll(work, NULL, 10);
 #endif
     set_thresholds(collector);
@@ -42,9 +42,10 @@ void rt_open_collector(void) {
 static int64_t headroom(const Collector *collector) {
     int64_t since_step = (int64_t)(rt_allocated_bytes() - collector->allocated_at_step);
 #ifdef RT_CHECKED
-    // Past a megabyte, often enough to disturb and seldom enough to finish.
+    // At first after every allocation; less often in a long run or a large heap, so that tests end.
     if (collector->stress > 0)
-        return (int64_t)(rt_heap_bytes() >> 20 ? rt_heap_bytes() / 16 : 0) - since_step;
+        return collector->stress_steps / 16 + (int64_t)(rt_heap_bytes() >> 20 ? rt_heap_bytes() / 8 : 0) -
+               since_step;
 #endif
     if (collector->phase != PHASE_IDLE) return STEP_BYTES - since_step;
     if (collector->finalizers.count > collector->finalizer_threshold) return -1;
@@ -154,9 +155,15 @@ bool rt_collect_step(int64_t kilobytes) {
     return run(collector, bytes * WORK_PER_BYTE);
 }
 
-static int64_t work_due(const Collector *collector) {
+static int64_t work_due(Collector *collector) {
 #ifdef RT_CHECKED
-    if (collector->stress > 0) return collector->stress * (1 + (int64_t)(rt_heap_bytes() >> 20) * 1024);
+    if (collector->stress > 0) {
+        collector->stress_steps++;
+        return collector->stress == 1
+                   ? INT64_MAX
+                   : collector->stress +
+                         (int64_t)(rt_allocated_bytes() - collector->allocated_at_step) * WORK_PER_BYTE;
+    }
 #endif
     int64_t bytes = (int64_t)(rt_allocated_bytes() - collector->allocated_at_step);
     return (collector->phase == PHASE_IDLE || bytes < STEP_BYTES ? STEP_BYTES : bytes) * WORK_PER_BYTE;

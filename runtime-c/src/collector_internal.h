@@ -52,7 +52,8 @@ typedef struct Collector {
     int pause;
     bool has_weak_tables, is_step_due, is_running, is_finalizing, is_closing;
 #ifdef RT_CHECKED
-    int64_t stress; // the work of a step that follows every allocation, or 0
+    int64_t stress; // NEAP_STRESS: 1 collects at every safepoint, and more takes a step of that much work
+    int64_t stress_steps;
 #endif
 } Collector;
 
