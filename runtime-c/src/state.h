@@ -113,6 +113,12 @@ typedef struct Runtime {
     String *characters[256];
     String *event_names[EVENT_COUNT];
     String *type_names[TYPE_COUNT];
+
+    // The libraries' own state. The registry owns each userdata.
+    uint64_t random[4];
+    String *number_kinds[2]; // "integer" and "float"
+    Userdata *patterns, *files;
+    struct Evaluator *evaluator; // NULL in a program built without it
 } Runtime;
 
 #ifdef RT_MANY_STATES

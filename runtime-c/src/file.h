@@ -1,0 +1,32 @@
+// Files of the io library.
+//
+// A file is a userdata with the registry's "FILE*" metatable whose bytes start with a
+// Stream, so C modules can use Neap's files and make their own.
+#ifndef NEAP_FILE_H
+#define NEAP_FILE_H
+
+#include <stdio.h>
+
+#include "libraries.h"
+
+struct lua_State;
+
+// The layout of luaL_Stream.
+typedef struct Stream {
+    FILE *file;
+    int (*close)(struct lua_State *); // NULL once the file is closed
+} Stream;
+
+// The bytes of rt->files.
+typedef struct Files {
+    // Set by the C API: calls the `close` of a file that a C module made.
+    Results (*close_foreign)(int (*close)(struct lua_State *), Borrowed file);
+} Files;
+
+// Reads by the formats in arguments `first` and up, as file:read does.
+Results rt_read_file(FILE *file, Arguments args, int first);
+
+// The rest of a file as a string. The caller checks ferror.
+Owned rt_read_all(FILE *file);
+
+#endif

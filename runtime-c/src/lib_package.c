@@ -1,0 +1,160 @@
+// `load`, and the primitives on which lualib/package.lua builds the package library.
+#include <errno.h>
+#include <stdlib.h>
+
+#include "buffer.h"
+#include "file.h"
+#include "package.h"
+
+#define DEFAULT_PATH                                                                                         \
+    "/usr/local/share/lua/5.4/?.lua;/usr/local/share/lua/5.4/?/init.lua;/usr/local/lib/lua/5.4/?.lua;"       \
+    "/usr/local/lib/lua/5.4/?/init.lua;/usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua;./?.lua;"      \
+    "./?/init.lua"
+
+#if defined(__x86_64__) && defined(__linux__)
+#define SYSTEM_CPATH "/usr/lib/x86_64-linux-gnu/lua/5.4/?.so;"
+#elif defined(__aarch64__) && defined(__linux__)
+#define SYSTEM_CPATH "/usr/lib/aarch64-linux-gnu/lua/5.4/?.so;"
+#else
+#define SYSTEM_CPATH ""
+#endif
+
+#define DEFAULT_CPATH                                                                                        \
+    "/usr/local/lib/lua/5.4/?.so;" SYSTEM_CPATH                                                              \
+    "/usr/lib/lua/5.4/?.so;/usr/local/lib/lua/5.4/loadall.so;./?.so"
+
+#define BINARY_MARK '\33'
+
+const FunctionInfo *rt_bundled_module(const char *name) {
+    const Program *program = rt->program;
+    for (size_t i = 0; i < program->module_count; i++)
+        if (strcmp(program->modules[i].name, name) == 0) return program->modules[i].chunk;
+    return NULL;
+}
+
+// Joins what a reader function gives.
+static Results read_pieces(void *reader) {
+    Buffer buffer;
+    rt_buffer_init(&buffer);
+    for (HoldMark mark = rt_hold_mark();; rt_drop_to(mark)) {
+        Value piece = rt_hold(rt_first(rt_call(*(Value *)reader, 0, NULL)));
+        if (rt_is_number(piece)) piece = rt_hold(rt_string(rt_number_to_string(piece)));
+        if (piece.tag != TAG_STRING && piece.tag != TAG_NIL) rt_error("reader function must return a string");
+        if (piece.tag == TAG_NIL || piece.as.string->length == 0) return rt_string(rt_buffer_finish(&buffer));
+        rt_buffer_add(&buffer, piece.as.string->bytes, piece.as.string->length);
+    }
+}
+
+// Gives a closure or a message.
+static Owned load_text(String *source, String *name, const char *mode) {
+    bool is_binary = source->bytes[0] == BINARY_MARK;
+    if (!strchr(mode, is_binary ? 'b' : 't'))
+        return rt_string(
+            rt_format("attempt to load a %s chunk (mode is '%s')", is_binary ? "binary" : "text", mode));
+    if (is_binary) {
+        const char *shown = name->bytes + (name->bytes[0] == '@' || name->bytes[0] == '=');
+        return rt_string(rt_format("%s: bad binary format (precompiled chunks are not supported)",
+                                   *shown == BINARY_MARK ? "binary string" : shown));
+    }
+    if (!rt->evaluator)
+        rt_error("cannot load code at run time: this program was built without the evaluator");
+    return rt->evaluator->compile(source, name);
+}
+
+RT_BUILTIN(base, load) {
+    Value source = rt_argument(args, 1);
+    const char *mode = rt_optional_text(args, 3, "bt");
+    String *name = rt_optional_string(args, 2);
+    if (source.tag == TAG_STRING || rt_is_number(source)) {
+        source = rt_string(rt_check_string(args, 1));
+        if (!name) name = source.as.string;
+    } else {
+        Value reader = rt_check_function(args, 1);
+        if (rt_protect(read_pieces, &reader, rt_nil(), &source) != STATUS_OK)
+            return rt_results2(rt_nil(), source);
+        rt_hold(source);
+        if (!name) name = rt_constant("=(load)");
+    }
+    Value chunk = load_text(source.as.string, name, mode);
+    if (!rt_is_function(chunk)) return rt_results2(rt_nil(), chunk);
+    if (args.count >= 4)
+        rt_replace(&rt_captures(chunk.as.closure)[0].as.cell->value, rt_retain(args.items[3]));
+    return chunk;
+}
+
+RT_BUILTIN(host, type_name) { return rt_c_text_value(rt_display_type_name(rt_argument(args, 1))); }
+
+static void close_source(void *bytes) {
+    FILE *file = *(FILE **)bytes;
+    if (file && file != stdin) fclose(file);
+}
+
+RT_BUILTIN(host, read_file) {
+    const char *name = rt_optional_text(args, 1, NULL);
+    Userdata *guard = rt_new_userdata(sizeof(FILE *), 0); // closes the file even if memory runs out
+    rt_hold(rt_userdata(guard));
+    FILE *file = *(FILE **)guard->bytes = name ? fopen(name, "rb") : stdin;
+    guard->dispose = close_source;
+    if (file) {
+        rt_hold(rt_read_all(file));
+        if (!ferror(file)) return rt_unhold();
+    }
+    String *message =
+        rt_format("cannot %s %s: %s", file ? "read" : "open", name ? name : "stdin", strerror(errno));
+    return rt_results2(rt_nil(), rt_string(message));
+}
+
+RT_BUILTIN(host, is_readable) {
+    FILE *file = fopen(rt_check_string(args, 1)->bytes, "r");
+    if (file) fclose(file);
+    return rt_bool(file != NULL);
+}
+
+RT_BUILTIN(host, bundled) {
+    const FunctionInfo *chunk = rt_bundled_module(rt_check_string(args, 1)->bytes);
+    if (!chunk || chunk->kind == FUNCTION_LIBRARY_LUA) return rt_nil();
+    Value file = rt_c_text_value(chunk->source + 1);
+    return rt_results2(rt_new_chunk(chunk), file);
+}
+
+RT_BUILTIN(host, built_in) {
+    Value opener = rt_raw_get_string(rt_registry_table(RT_LINKED_MODULES_KEY), rt_check_string(args, 1));
+    return opener.tag == TAG_NIL ? opener : rt_results2(rt_retain(opener), rt_c_text_value(":linked:"));
+}
+
+RT_BUILTIN(host, loadlib) {
+    Value loadlib = rt_named_field(rt->registry, RT_LOADLIB_KEY);
+    if (loadlib.tag != TAG_NIL) return rt_call(loadlib, args.count, args.items);
+    Value message = rt_c_text_value("this program was built without support for loading C modules");
+    return rt_results3(rt_nil(), message, rt_c_text_value("absent"));
+}
+
+extern const Closure rt_builtin_os_getenv;
+
+static const LibraryEntry primitives[] = {
+    RT_ENTRY(base, error),     RT_ENTRY(base, select),      RT_ENTRY(base, type),
+    RT_ENTRY(base, load),      RT_ENTRY(string, find),      RT_ENTRY(string, gsub),
+    RT_ENTRY(string, sub),     RT_ENTRY(os, getenv),        RT_ENTRY(host, type_name),
+    RT_ENTRY(host, read_file), RT_ENTRY(host, is_readable), RT_ENTRY(host, bundled),
+    RT_ENTRY(host, built_in),  RT_ENTRY(host, loadlib),     {NULL, NULL},
+};
+
+void rt_open_package(void) {
+    static const char *const globals[] = {"package", "require", "loadfile", "dofile"};
+    HoldMark mark = rt_hold_mark();
+    Table *loaded = rt_registry_table("_LOADED");
+    Value host = rt_hold(rt_table(rt_new_sized_table(20, 0)));
+    rt_set_functions(host.as.table, primitives);
+    rt_raw_set_name(host.as.table, "loaded", rt_table(loaded));
+    rt_raw_set_name(host.as.table, "preload", rt_table(rt_registry_table("_PRELOAD")));
+    rt_raw_set_name(host.as.table, "separator", rt_string(rt_character('/')));
+    rt_set_named_field(host.as.table, "path", rt_c_text_value(DEFAULT_PATH));
+    rt_set_named_field(host.as.table, "cpath", rt_c_text_value(DEFAULT_CPATH));
+
+    Value values[4];
+    rt_take(rt_call(rt_hold(rt_new_chunk(rt_bundled_module("neap:package"))), 1, &host), 4, values);
+    rt_raw_set_name(loaded, "package", values[0]);
+    for (int i = 0; i < 4; i++) rt_set_named_field(rt->globals, globals[i], values[i]);
+    rt_raw_set_name(rt->globals, "load", rt_light(&rt_builtin_base_load));
+    rt_drop_to(mark);
+}
