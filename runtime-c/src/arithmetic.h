@@ -187,8 +187,8 @@ RT_INLINE bool rt_int_for_continues(int64_t index, int64_t limit, int64_t step) 
 RT_INLINE bool rt_number_for_continues(Scalar index, Scalar limit, Scalar step) {
     if (index.tag == TAG_INT)
         return rt_int_for_continues(index.as.integer, limit.as.integer, step.as.integer);
-    double next = index.as.number + step.as.number;
-    return step.as.number > 0 ? next <= limit.as.number : next >= limit.as.number;
+    double stride = rt_to_float(step), next = index.as.number + stride;
+    return stride > 0 ? next <= limit.as.number : next >= limit.as.number;
 }
 
 #endif

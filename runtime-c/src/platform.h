@@ -31,6 +31,14 @@ void *memcpy(void *to, const void *from, size_t size);
 #define RT_HAS_ASSEMBLY 1
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+#define RT_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define RT_ADDRESS_SANITIZER 1
+#endif
+#endif
+
 // Stores an address near the top of the stack in a uintptr_t variable.
 #if defined(RT_HAS_ASSEMBLY) && defined(__x86_64__)
 #define RT_READ_STACK_POINTER(variable) __asm__("movq %%rsp, %0" : "=r"(variable))

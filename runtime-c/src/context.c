@@ -1,0 +1,223 @@
+// See context.h. There is assembly for x86-64 and AArch64; elsewhere new stacks are
+// entered with makecontext, and old ones with _longjmp.
+
+// A fortified longjmp refuses to change stacks.
+#undef _FORTIFY_SOURCE
+
+#include "context.h"
+
+#include <sys/mman.h>
+
+#ifdef __APPLE__
+#define ASSEMBLY_FUNCTION(name) ".text\n.p2align 4\n.globl _" #name "\n.private_extern _" #name "\n_" #name ":\n"
+#define ASSEMBLY_END ""
+#else
+#define ASSEMBLY_FUNCTION(name)                                                                              \
+    ".pushsection .text\n.p2align 4\n.globl " #name "\n.hidden " #name "\n.type " #name ", %function\n" #name ":\n"
+#define ASSEMBLY_END ".popsection\n"
+#endif
+
+// clang-format off
+#if defined(RT_HAS_ASSEMBLY) && defined(__x86_64__)
+
+// The value is in rdi and rsi; then come rdx (save), rcx (stack or target) and r8 (function).
+#define SAVE_CALLER                                                                                          \
+    "pushq %rbp\n pushq %rbx\n pushq %r12\n pushq %r13\n pushq %r14\n pushq %r15\n movq %rsp, (%rdx)\n"
+
+__asm__(ASSEMBLY_FUNCTION(rt_context_call)
+        SAVE_CALLER
+        "movq %rsp, %rbx\n"
+        "testq %rcx, %rcx\n"
+        "jnz 1f\n"
+        "leaq -8(%rsp), %rcx\n"
+        "1: movq %rcx, %rsp\n"
+        "call *%r8\n"
+        "leaq 32(%rbx), %rsp\n" // `run` kept r12 to r15
+        "popq %rbx\n popq %rbp\n"
+        "ret\n"
+        ASSEMBLY_END);
+
+// It ends in a jump, which the processor learns to predict. A return is always
+// predicted to go back to the stack that was just left.
+__asm__(ASSEMBLY_FUNCTION(rt_context_switch)
+        SAVE_CALLER
+        "movq %rcx, %rsp\n"
+        "popq %r15\n popq %r14\n popq %r13\n popq %r12\n popq %rbx\n popq %rbp\n"
+        "testq %r8, %r8\n"
+        "jnz 1f\n"
+        "movq %rdi, %rax\n"
+        "movq %rsi, %rdx\n"
+        "popq %rcx\n"
+        "notrack jmp *%rcx\n"
+        "1: jmp *%r8\n"
+        ASSEMBLY_END);
+
+#elif defined(RT_HAS_ASSEMBLY)
+
+// The value is in x0 and x1; then come x2 (save), x3 (stack or target) and x4 (function).
+#define EACH_SAVED_PAIR(op)                                                                                  \
+    op " x19, x20, [sp, #0]\n"  op " x21, x22, [sp, #16]\n" op " x23, x24, [sp, #32]\n"                      \
+    op " x25, x26, [sp, #48]\n" op " x27, x28, [sp, #64]\n" op " x29, x30, [sp, #80]\n"                      \
+    op " d8, d9, [sp, #96]\n"   op " d10, d11, [sp, #112]\n"                                                 \
+    op " d12, d13, [sp, #128]\n" op " d14, d15, [sp, #144]\n"
+#define SAVE_CALLER "sub sp, sp, #160\n" EACH_SAVED_PAIR("stp") "mov x9, sp\n str x9, [x2]\n"
+
+__asm__(ASSEMBLY_FUNCTION(rt_context_call)
+        SAVE_CALLER
+        "mov x19, x9\n"
+        "cbz x3, 1f\n"
+        "mov sp, x3\n"
+        "1: blr x4\n"
+        "mov sp, x19\n"
+        "ldr x19, [sp, #0]\n" // `run` kept the other registers
+        "ldr x30, [sp, #88]\n"
+        "add sp, sp, #160\n"
+        "ret\n"
+        ASSEMBLY_END);
+
+__asm__(ASSEMBLY_FUNCTION(rt_context_switch)
+        SAVE_CALLER
+        "mov sp, x3\n"
+        EACH_SAVED_PAIR("ldp")
+        "add sp, sp, #160\n"
+        "cbnz x4, 1f\n"
+        "ret\n"
+        "1: mov x16, x4\n"
+        "br x16\n"
+        ASSEMBLY_END);
+// clang-format on
+
+#else
+
+#include <setjmp.h>
+#include <ucontext.h>
+
+// What a Context points to: where to go on, and what to do there.
+typedef struct Place {
+    jmp_buf registers;
+    volatile Value value;
+    volatile Continuation then;
+} Place;
+
+static RT_NORETURN void go_to(Place *place, Value value, Continuation then) {
+    place->value = value;
+    place->then = then;
+    _longjmp(place->registers, 1);
+}
+
+static Value arrive(Place *place) {
+    Value value = rt_tagged(place->value.tag, place->value.as.integer);
+    return place->then ? place->then(value) : value;
+}
+
+// makecontext passes only ints, so the pointer comes in two halves.
+static void start(unsigned high, unsigned low) {
+    Place *caller = (Place *)(uintptr_t)((uint64_t)high << 32 | low);
+    go_to(caller, arrive(caller), NULL);
+}
+
+static RT_NOINLINE void enter_stack(Place *caller, char *stack_top) {
+    ucontext_t fresh;
+    uint64_t address = (uintptr_t)caller;
+    getcontext(&fresh);
+    fresh.uc_link = NULL;
+    fresh.uc_stack.ss_size = RT_STACK_GRAIN;
+    fresh.uc_stack.ss_sp = stack_top - RT_STACK_GRAIN;
+    makecontext(&fresh, (void (*)(void))start, 2, (unsigned)(address >> 32), (unsigned)address);
+    setcontext(&fresh);
+}
+
+Value rt_context_call(Value value, Context *save, void *stack_top, Continuation run) {
+    Place place;
+    place.value = value;
+    place.then = run;
+    *save = &place;
+    if (_setjmp(place.registers) == 0 && stack_top) enter_stack(&place, stack_top);
+    return arrive(&place);
+}
+
+Value rt_context_switch(Value value, Context *save, Context target, Continuation then) {
+    Place place;
+    *save = &place;
+    if (_setjmp(place.registers) == 0) go_to(target, value, then);
+    return arrive(&place);
+}
+
+#endif
+
+// Valgrind's client requests: a sequence of instructions that does nothing on a real processor.
+enum { VALGRIND_REGISTER_STACK = 0x1501, VALGRIND_FORGET_STACK = 0x1502, VALGRIND_MAKE_WRITABLE = 0x4d430001 };
+
+static uintptr_t ask_valgrind(uintptr_t request, uintptr_t first, uintptr_t second) {
+    volatile uintptr_t words[6] = {request, first, second, 0, 0, 0};
+#if defined(RT_HAS_ASSEMBLY) && defined(__x86_64__)
+    uintptr_t answer = 0;
+    __asm__ volatile("rolq $3, %%rdi\n rolq $13, %%rdi\n rolq $61, %%rdi\n rolq $51, %%rdi\n xchgq %%rbx, %%rbx"
+                     : "+d"(answer)
+                     : "a"(words)
+                     : "cc", "memory");
+    return answer;
+#elif defined(RT_HAS_ASSEMBLY)
+    register uintptr_t answer __asm__("x3") = 0;
+    register volatile uintptr_t *arguments __asm__("x4") = words;
+    __asm__ volatile("ror x12, x12, #3\n ror x12, x12, #13\n ror x12, x12, #51\n ror x12, x12, #61\n"
+                     "orr x10, x10, x10"
+                     : "+r"(answer)
+                     : "r"(arguments)
+                     : "cc", "memory");
+    return answer;
+#else
+    return words[3];
+#endif
+}
+
+bool rt_map_stack(StackMemory *memory, size_t size) {
+    char *guard = mmap(NULL, RT_STACK_GRAIN + size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (guard == MAP_FAILED) return false;
+    char *bottom = guard + RT_STACK_GRAIN;
+    if (mprotect(bottom, size, PROT_READ | PROT_WRITE) != 0) {
+        munmap(guard, RT_STACK_GRAIN + size);
+        return false;
+    }
+    memory->bottom = bottom;
+    memory->size = size;
+    memory->valgrind_id = (unsigned)ask_valgrind(VALGRIND_REGISTER_STACK, (uintptr_t)bottom, (uintptr_t)bottom + size);
+    return true;
+}
+
+void rt_unmap_stack(StackMemory memory) {
+    ask_valgrind(VALGRIND_FORGET_STACK, memory.valgrind_id, 0);
+    rt_note_stack_unframed(memory.bottom, memory.size);
+    munmap(memory.bottom - RT_STACK_GRAIN, RT_STACK_GRAIN + memory.size);
+}
+
+void rt_note_stack_overwrite(void *start, size_t size) {
+    enum { RED_ZONE = 128 }; // below the stack pointer, where a function may write at once
+    ask_valgrind(VALGRIND_MAKE_WRITABLE, (uintptr_t)start - RED_ZONE, size + RED_ZONE);
+    rt_note_stack_unframed(start, size);
+}
+
+#ifdef RT_ADDRESS_SANITIZER
+
+void __asan_unpoison_memory_region(void const volatile *start, size_t size);
+void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom, size_t size);
+void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_bottom, size_t *old_size);
+
+// Frames must be on the stack that they seem to be on, to be copied with it.
+const char *__asan_default_options(void) { return "detect_stack_use_after_return=0:allocator_may_return_null=1"; }
+
+void rt_note_stack_unframed(void *start, size_t size) { __asan_unpoison_memory_region(start, size); }
+
+void rt_note_stack_change(const StackMemory *memory) {
+    static _Thread_local StackMemory own;
+    const StackMemory *target = memory ? memory : &own;
+    if (!target->bottom) return;
+    void *fake_stack;
+    const void *old_bottom;
+    size_t old_size;
+    __sanitizer_start_switch_fiber(&fake_stack, target->bottom, target->size);
+    __sanitizer_finish_switch_fiber(fake_stack, &old_bottom, &old_size);
+    if (!own.bottom) own = (StackMemory){(char *)old_bottom, old_size, 0};
+}
+
+#endif

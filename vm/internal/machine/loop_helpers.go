@@ -1,0 +1,116 @@
+package machine
+
+import (
+	"unsafe"
+
+	"github.com/neap-lua/neap/codegen/bytecode"
+)
+
+// Everything here is small enough to be inlined into the loop, and checks no
+// bounds: the bytecode verifier has proved each operand to be in range.
+
+const (
+	valueSize = unsafe.Sizeof(Value{})
+	wordSize  = 4
+)
+
+// missing stands in for the slot of a key that a table lacks. It is always nil.
+var missing Value
+
+func at(values unsafe.Pointer, index uint8) *Value {
+	return (*Value)(unsafe.Add(values, uintptr(index)*valueSize))
+}
+
+func far(values unsafe.Pointer, index int32) *Value {
+	return (*Value)(unsafe.Add(values, int(index)*int(valueSize)))
+}
+
+// word returns the large operand that lies n words after the start of an instruction.
+func word(in *bytecode.Word, n int) int32 {
+	return *(*int32)(unsafe.Add(unsafe.Pointer(in), n*wordSize))
+}
+
+func advance(pc unsafe.Pointer, words int32) unsafe.Pointer {
+	return unsafe.Add(pc, int(words)*wordSize)
+}
+
+// jump returns the target of the instruction that ends at pc.
+func jump(pc unsafe.Pointer) unsafe.Pointer {
+	return unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, -wordSize)))*wordSize)
+}
+
+// listed returns the value that a word of an instruction's list stands for.
+func listed(operand int32, base unsafe.Pointer, fn *function) *Value {
+	if operand < 0 {
+		return far(fn.constants, ^operand)
+	}
+	return far(base, operand)
+}
+
+// running returns the closure whose registers start at base.
+func running(base unsafe.Pointer) *closure {
+	return (*closure)(unsafe.Add((*Value)(unsafe.Add(base, -int(valueSize))).pointer, -closureTag))
+}
+
+func (t *Thread) address(slot int32) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.stack)), int(slot)*int(valueSize))
+}
+
+func (t *Thread) frame() *frame {
+	return (*frame)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.frames)), uintptr(t.depth)*unsafe.Sizeof(frame{})))
+}
+
+func (f *frame) above() *frame { return (*frame)(unsafe.Add(unsafe.Pointer(f), unsafe.Sizeof(frame{}))) }
+
+func (f *frame) below() *frame {
+	return (*frame)(unsafe.Add(unsafe.Pointer(f), -int(unsafe.Sizeof(frame{}))))
+}
+
+func (f *frame) save(fn *function, pc unsafe.Pointer) {
+	f.offset = uint32(uintptr(pc) - uintptr(fn.code))
+}
+
+func (f *frame) resume(fn *function) unsafe.Pointer { return unsafe.Add(fn.code, f.offset) }
+
+// limit returns how many results the frame's caller has room for.
+func (f *frame) limit() int32 {
+	if f.wanted == AllResults {
+		return maxStack + errorHeadroom
+	}
+	return int32(f.wanted)
+}
+
+func (fn *function) cache(index int32) *fieldCache {
+	return (*fieldCache)(unsafe.Add(fn.caches, uintptr(index)*unsafe.Sizeof(fieldCache{})))
+}
+
+func (c *closure) cell(index uint8) **Value {
+	return (**Value)(unsafe.Add(unsafe.Pointer(c), unsafe.Sizeof(closure{})+uintptr(index)*unsafe.Sizeof(c)))
+}
+
+func (v *Value) holdInt() bool    { return uintptr(v.pointer) == intTag }
+func (v *Value) holdFloat() bool  { return uintptr(v.pointer) == floatTag }
+func (v *Value) asInt() int64     { return int64(v.bits) }
+func (v *Value) asFloat() float64 { return *(*float64)(unsafe.Pointer(&v.bits)) }
+
+func (v *Value) setInt(i int64) {
+	v.pointer = unsafe.Add(nil, intTag)
+	v.bits = uint64(i)
+}
+
+func (v *Value) setFloat(f float64) {
+	v.pointer = unsafe.Add(nil, floatTag)
+	*(*float64)(unsafe.Pointer(&v.bits)) = f
+}
+
+func (v *Value) setBool(b bool) {
+	*v = Value{pointer: unsafe.Add(nil, falseTag+uintptr(*(*uint8)(unsafe.Pointer(&b)))*(trueTag-falseTag))}
+}
+
+func (v *Value) identical(other *Value) bool { return *v == *other }
+
+// quicklyUnequal reports whether values whose bits differ are certain to be
+// unequal: neither is a float, and v cannot have an __eq.
+func (v *Value) quicklyUnequal(other *Value) bool {
+	return uintptr(v.pointer)&tagMask&^tableTag != 0 || uintptr(other.pointer) < floatTag
+}

@@ -1,0 +1,126 @@
+// Package stdlib is the VM's string, table, math, utf8, io, os and package
+// libraries, and its built-in lfs module.
+//
+// Every function gives the results and the error text of its twin in the C
+// runtime. Three rules keep a host in control of the programs that it runs:
+//
+//   - Work that grows with the input is reported with Thread.Work.
+//   - Memory is asked for before it is taken; text is gathered in a builder.
+//   - Files, processes and the environment are reached only through a Host.
+//
+// A function's quick form handles the usual argument types without a frame, and
+// declines everything else, so the errors are raised in one place.
+package stdlib
+
+import (
+	"strconv"
+
+	"github.com/neap-lua/neap/internal/number"
+	"github.com/neap-lua/neap/vm/internal/machine"
+)
+
+// How much bulk copying counts as one instruction.
+const (
+	bytesPerStep  = 32
+	valuesPerStep = 4
+)
+
+func newLibrary(t *machine.Thread, functions []machine.Native) *machine.Table {
+	library := t.NewTable(0, len(functions))
+	t.Register(library, functions)
+	return library
+}
+
+// result returns one value from a library function.
+func result(t *machine.Thread, value machine.Value) int {
+	t.Push(value)
+	return 1
+}
+
+func integer(i int) machine.Value { return machine.Int(int64(i)) }
+
+// raise turns an error into a Lua error at the caller's position.
+func raise(t *machine.Thread, err error) {
+	if err != nil {
+		t.Errorf("%s", err.Error())
+	}
+}
+
+func checkArg(t *machine.Thread, valid bool, position int, problem string) {
+	if !valid {
+		t.ArgError(position, problem)
+	}
+}
+
+// needRoom raises unless count more values fit on the stack.
+func needRoom(t *machine.Thread, count int, problem string) {
+	if !t.HasRoom(count) {
+		t.Errorf("stack overflow (%s)", problem)
+	}
+	t.Work(count / valuesPerStep)
+}
+
+// builder gathers the bytes of a string within the state's limits.
+type builder struct {
+	t     *machine.Thread
+	bytes []byte
+}
+
+func newBuilder(t *machine.Thread) builder { return builder{t, t.Scratch()[:0]} }
+
+// reserve makes room to append count bytes directly.
+func (b *builder) reserve(count int) {
+	if count > cap(b.bytes)-len(b.bytes) {
+		b.grow(count)
+	}
+}
+
+func (b *builder) grow(count int) {
+	size := max(len(b.bytes)+count, 2*cap(b.bytes), 256)
+	b.t.Reserve(size)
+	b.t.Work(size / bytesPerStep)
+	b.bytes = append(make([]byte, 0, size), b.bytes...)
+}
+
+func (b *builder) add(text string) {
+	b.reserve(len(text))
+	b.bytes = append(b.bytes, text...)
+}
+
+func (b *builder) addBytes(text []byte) {
+	b.reserve(len(text))
+	b.bytes = append(b.bytes, text...)
+}
+
+// addValue appends a string or a number, and reports whether the value was one.
+func (b *builder) addValue(value machine.Value) bool {
+	const longestNumber = 24
+	switch {
+	case value.IsString():
+		b.add(value.Str())
+	case value.IsInt():
+		b.reserve(longestNumber)
+		b.bytes = strconv.AppendInt(b.bytes, value.Int(), 10)
+	case value.IsFloat():
+		b.reserve(longestNumber)
+		b.bytes = number.AppendFloat(b.bytes, value.Float())
+	default:
+		return false
+	}
+	return true
+}
+
+func (b *builder) addZeros(count int) {
+	b.reserve(count)
+	b.bytes = append(b.bytes, make([]byte, count)...)
+}
+
+// finish returns the string, and ends the builder's use.
+func (b *builder) finish() machine.Value {
+	b.t.Work(len(b.bytes) / bytesPerStep)
+	value := b.t.Bytes(b.bytes)
+	b.discard()
+	return value
+}
+
+func (b *builder) discard() { b.t.KeepScratch(b.bytes) }

@@ -1,0 +1,261 @@
+package stdlib
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/neap-lua/neap/vm/internal/machine"
+	"github.com/neap-lua/neap/vm/internal/pattern"
+)
+
+const (
+	// The patterns that a state keeps compiled add up to this many bytes of source.
+	patternCacheSize = 8 << 10
+	// What a gmatch iterator is charged.
+	iteratorSize = 160
+)
+
+// searcher is one state's pattern matching. A match is read out before any Lua code runs, so one matcher serves all.
+type searcher struct {
+	matcher  pattern.Matcher
+	thread   *machine.Thread // the one that is searching
+	recent   [64]cachedPattern
+	compiled map[string]*pattern.Pattern
+	size     int // of the keys of compiled
+}
+
+// cachedPattern is found by the address of its source, which spares the hashing of a literal.
+type cachedPattern struct {
+	source   string
+	compiled *pattern.Pattern
+}
+
+func newSearcher() *searcher {
+	s := &searcher{compiled: map[string]*pattern.Pattern{}}
+	s.matcher.Report = func(work int) { s.thread.Work(work) }
+	return s
+}
+
+func (s *searcher) compile(t *machine.Thread, source string) *pattern.Pattern {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	slot := &s.recent[uint64(uintptr(unsafe.Pointer(unsafe.StringData(source))))*goldenRatio>>58]
+	if slot.compiled != nil && slot.source == source {
+		return slot.compiled
+	}
+	compiled := s.compiled[source]
+	if compiled == nil {
+		t.Reserve(len(source) * pattern.BytesPerSourceByte)
+		t.Work(len(source))
+		if compiled = pattern.Compile(source); len(source) > patternCacheSize {
+			return compiled
+		}
+		if s.size += len(source); s.size > patternCacheSize {
+			clear(s.compiled)
+			clear(s.recent[:])
+			s.size = len(source)
+		}
+		s.compiled[source] = compiled
+	}
+	*slot = cachedPattern{source, compiled}
+	return compiled
+}
+
+func (s *searcher) next(t *machine.Thread, p *pattern.Pattern, subject string, from, notEnd int) (pattern.Span, bool) {
+	s.thread = t
+	match, found, err := s.matcher.Find(p, subject, from, notEnd)
+	s.thread = nil
+	raise(t, err)
+	return match, found
+}
+
+// capture returns one capture of the last match, where a pattern without any has the whole match as its first.
+func (s *searcher) capture(t *machine.Thread, p *pattern.Pattern, subject string, match pattern.Span, index int) machine.Value {
+	if index > 0 || p.Captures() > 0 {
+		span, isPosition, err := s.matcher.Capture(index)
+		raise(t, err)
+		if isPosition {
+			return integer(span.Start + 1)
+		}
+		match = span
+	}
+	return t.String(subject[match.Start:match.End])
+}
+
+func (s *searcher) pushCaptures(t *machine.Thread, p *pattern.Pattern, subject string, match pattern.Span, count int) int {
+	for index := range count {
+		t.Push(s.capture(t, p, subject, match, index))
+	}
+	return count
+}
+
+func searchArguments(t *machine.Thread) (subject, source string, from int) {
+	subject, source = t.CheckString(1), t.CheckString(2)
+	return subject, source, startOffset(t.OptInt(3, 1), len(subject))
+}
+
+func (s *searcher) find(t *machine.Thread) int {
+	subject, source, from := searchArguments(t)
+	if from > len(subject) {
+		return result(t, machine.Value{})
+	}
+	if t.Arg(4).Truthy() || pattern.IsPlain(source) {
+		return findPlain(t, subject, source, from)
+	}
+	p := s.compile(t, source)
+	match, found := s.next(t, p, subject, from, -1)
+	if !found {
+		return result(t, machine.Value{})
+	}
+	t.Push(integer(match.Start + 1))
+	t.Push(integer(match.End))
+	return 2 + s.pushCaptures(t, p, subject, match, p.Captures())
+}
+
+func findPlain(t *machine.Thread, subject, text string, from int) int {
+	skipped := strings.Index(subject[from:], text)
+	if skipped < 0 {
+		t.Work((len(subject) - from) / bytesPerStep)
+		return result(t, machine.Value{})
+	}
+	t.Work((skipped + len(text)) / bytesPerStep)
+	t.Push(integer(from + skipped + 1))
+	t.Push(integer(from + skipped + len(text)))
+	return 2
+}
+
+func (s *searcher) match(t *machine.Thread) int {
+	subject, source, from := searchArguments(t)
+	p := s.compile(t, source)
+	match, found := s.next(t, p, subject, from, -1)
+	if !found {
+		return result(t, machine.Value{})
+	}
+	return s.pushCaptures(t, p, subject, match, max(p.Captures(), 1))
+}
+
+func (s *searcher) gmatch(t *machine.Thread) int {
+	subject, source, from := searchArguments(t)
+	if strings.HasPrefix(source, "^") {
+		source = "%" + source // an anchor would end the iteration, so it stands for itself
+	}
+	p, lastEnd := s.compile(t, source), -1
+	t.Charge(iteratorSize)
+	iterator := &machine.Native{Upvalues: []machine.Value{t.Arg(1)}, Call: func(t *machine.Thread) int {
+		match, found := s.next(t, p, subject, from, lastEnd)
+		if !found {
+			return 0
+		}
+		from, lastEnd = match.End, match.End
+		return s.pushCaptures(t, p, subject, match, max(p.Captures(), 1))
+	}}
+	return result(t, iterator.Value())
+}
+
+// substitution is a call of gsub in progress.
+type substitution struct {
+	*searcher
+	out     builder
+	pattern *pattern.Pattern
+	subject string
+	copied  int // the subject up to here is dealt with
+}
+
+func (s *searcher) gsub(t *machine.Thread) int {
+	subject, source, replacement := t.CheckString(1), t.CheckString(2), t.Arg(3)
+	limit := t.OptInt(4, int64(len(subject))+1)
+	template, isText := replacement.ToText()
+	if !isText && !replacement.IsFunction() && !replacement.IsTable() {
+		t.TypeError(3, "string/function/table")
+	}
+	job := substitution{searcher: s, out: newBuilder(t), pattern: s.compile(t, source), subject: subject}
+	count, changed := int64(0), false
+	for from, lastEnd := 0, -1; count < limit && (count == 0 || !job.pattern.Anchored()); count++ {
+		match, found := s.next(t, job.pattern, subject, from, lastEnd)
+		if !found {
+			break
+		}
+		from, lastEnd = match.End, match.End
+		if isText {
+			job.expand(template, match)
+			changed = true
+		} else if job.lookUp(replacement, match) {
+			changed = true
+		}
+	}
+	if !changed && t.Arg(1).IsString() {
+		job.out.discard()
+		return t.Return(t.Arg(1), machine.Int(count))
+	}
+	job.out.add(subject[job.copied:])
+	return t.Return(job.out.finish(), machine.Int(count))
+}
+
+// skip copies what precedes a match, and leaves the match out.
+func (job *substitution) skip(match pattern.Span) {
+	job.out.add(job.subject[job.copied:match.Start])
+	job.copied = match.End
+}
+
+// expand replaces a match by a template, in which %0 to %9 stand for captures.
+func (job *substitution) expand(template string, match pattern.Span) {
+	job.skip(match)
+	for {
+		escape := strings.IndexByte(template, '%')
+		if escape < 0 {
+			job.out.add(template)
+			return
+		}
+		job.out.add(template[:escape])
+		var code byte
+		if escape+1 < len(template) {
+			code = template[escape+1]
+		}
+		job.addEscape(code, match)
+		template = template[escape+2:]
+	}
+}
+
+func (job *substitution) addEscape(code byte, match pattern.Span) {
+	t := job.out.t
+	t.Work(1)
+	switch {
+	case code == '%':
+		job.out.add("%")
+	case code < '0' || code > '9':
+		t.Errorf("invalid use of '%%' in replacement string")
+	case code == '0' || (code == '1' && job.pattern.Captures() == 0):
+		job.out.add(job.subject[match.Start:match.End])
+	default:
+		span, isPosition, err := job.matcher.Capture(int(code - '1'))
+		raise(t, err)
+		if isPosition {
+			job.out.addValue(integer(span.Start + 1))
+		} else {
+			job.out.add(job.subject[span.Start:span.End])
+		}
+	}
+}
+
+// lookUp replaces a match by what a function or table gives for it, unless that is false or nil.
+func (job *substitution) lookUp(replacement machine.Value, match pattern.Span) bool {
+	t := job.out.t
+	var value machine.Value
+	switch count := job.pattern.Captures(); {
+	case replacement.IsTable():
+		value = t.Index(replacement, job.capture(t, job.pattern, job.subject, match, 0))
+	case count <= 1:
+		value = t.Call1(replacement, job.capture(t, job.pattern, job.subject, match, 0))
+	default:
+		t.Push(replacement)
+		t.Call(job.pushCaptures(t, job.pattern, job.subject, match, count), 1)
+		value = t.Pop()
+	}
+	if !value.Truthy() {
+		return false
+	}
+	job.skip(match)
+	if !job.out.addValue(value) {
+		t.Errorf("invalid replacement value (a %s)", value.TypeName())
+	}
+	return true
+}
