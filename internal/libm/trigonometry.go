@@ -112,7 +112,9 @@ func sine(quarters int, x pair) pair {
 	return result
 }
 
-func isOrdinaryAngle(x float64) bool { return math.Abs(x) >= tinyAngle && math.Abs(x) <= math.MaxFloat64 }
+func isOrdinaryAngle(x float64) bool {
+	return math.Abs(x) >= tinyAngle && math.Abs(x) <= math.MaxFloat64
+}
 
 // Sin returns the sine of x.
 func Sin(x float64) float64 {

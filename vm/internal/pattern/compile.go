@@ -74,6 +74,12 @@ func IsPlain(source string) bool {
 
 // Compile translates a pattern. A leading '^' anchors it.
 func Compile(source string) *Pattern {
+	c := translate(source)
+	c.optimise()
+	return c.Pattern
+}
+
+func translate(source string) compiler {
 	c := compiler{Pattern: &Pattern{steps: make([]step, 0, min(len(source), 7)+1)}}
 	c.rest, c.anchored = strings.CutPrefix(source, "^")
 	for c.rest != "" && c.fault == nil {
@@ -84,8 +90,7 @@ func Compile(source string) *Pattern {
 	} else {
 		c.emit(step{op: opAccept})
 	}
-	c.optimise()
-	return c.Pattern
+	return c
 }
 
 // Anchored reports whether the pattern matches only where the search starts.
@@ -265,37 +270,4 @@ func (c *compiler) bracketed() byteSet {
 		return set.complement()
 	}
 	return set
-}
-
-// optimise records what lets a matcher skip attempts that must fail. A pattern
-// that could nest too deeply is left alone: a skipped attempt might have raised that error.
-func (c *compiler) optimise() {
-	if c.nesting >= maxNesting {
-		return
-	}
-	var next *byteSet // what the steps after the current one need as their first byte
-	certain := false  // those steps cannot fail
-	for i := len(c.steps) - 1; i >= 0; i-- {
-		s := &c.steps[i]
-		s.next = next
-		if s.op == opGreedy && (certain || (next != nil && !s.set.overlaps(next))) {
-			s.op = opPossessive
-		}
-		switch {
-		case s.op == opOpen || s.op == opClose || s.op == opPosition:
-		case s.op == opAccept:
-			certain = true
-		case s.op == opEnd:
-			next, certain = nil, false
-		case s.required || s.op == opLiteral || s.op == opOne || s.op == opBalanced:
-			next, certain, c.prefix = &s.set, false, s.text
-			if s.op == opBalanced {
-				c.prefix = s.text[:1]
-			}
-		default:
-			next, c.prefix = nil, ""
-			certain = certain && s.op != opFrontier && s.op != opRepeat
-		}
-	}
-	c.first = next
 }
