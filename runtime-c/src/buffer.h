@@ -6,6 +6,7 @@
 #ifndef NEAP_BUFFER_H
 #define NEAP_BUFFER_H
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "hold.h"
@@ -50,6 +51,7 @@ static inline void rt_buffer_add_text(Buffer *buffer, const char *text) {
 
 // Adds what printf would print.
 void rt_buffer_add_format(Buffer *buffer, const char *format, ...);
+void rt_buffer_add_list(Buffer *buffer, const char *format, va_list arguments);
 
 // Makes the string, and drops the buffer's slot with everything held after it.
 OwnedString rt_buffer_finish(Buffer *buffer);

@@ -24,8 +24,9 @@ typedef struct Arguments {
 
 // What a Frame without a map is for, which its `site` says.
 typedef enum {
-    FRAME_BUILTIN,    // a level of the stack; `closure` is the function
-    FRAME_TRAMPOLINE, // the rest are no levels (see unwind.h)
+    FRAME_BUILTIN, // a level of the stack, unless `closure`, its function, is NULL
+    FRAME_OWNER,   // the rest are no levels, and each is a RuntimeFrame (see control.h)
+    FRAME_TRAMPOLINE,
     FRAME_METAMETHOD,
     FRAME_UNWINDING,
 } FrameKind;
@@ -48,6 +49,9 @@ RT_INLINE Results rt_run_builtin(Results (*body)(Arguments), Closure *self, int 
     if (running->held.count != mark) rt_drop_to(mark);
     return results;
 }
+
+// The same out of line, for a Thunk whose usual path needs no frame.
+Results rt_run_builtin_cold(Results (*body)(Arguments), Closure *self, int count, const Value *items);
 
 #define RT_BUILTIN_INFO(thunk, upvalues)                                                                     \
     {                                                                                                        \

@@ -9,11 +9,13 @@
 #include <sys/mman.h>
 
 #ifdef __APPLE__
-#define ASSEMBLY_FUNCTION(name) ".text\n.p2align 4\n.globl _" #name "\n.private_extern _" #name "\n_" #name ":\n"
+#define ASSEMBLY_FUNCTION(name)                                                                              \
+    ".text\n.p2align 4\n.globl _" #name "\n.private_extern _" #name "\n_" #name ":\n"
 #define ASSEMBLY_END ""
 #else
 #define ASSEMBLY_FUNCTION(name)                                                                              \
-    ".pushsection .text\n.p2align 4\n.globl " #name "\n.hidden " #name "\n.type " #name ", %function\n" #name ":\n"
+    ".pushsection .text\n.p2align 4\n.globl " #name "\n.hidden " #name "\n.type " #name                      \
+    ", %function\n" #name ":\n"
 #define ASSEMBLY_END ".popsection\n"
 #endif
 
@@ -146,16 +148,21 @@ Value rt_context_switch(Value value, Context *save, Context target, Continuation
 #endif
 
 // Valgrind's client requests: a sequence of instructions that does nothing on a real processor.
-enum { VALGRIND_REGISTER_STACK = 0x1501, VALGRIND_FORGET_STACK = 0x1502, VALGRIND_MAKE_WRITABLE = 0x4d430001 };
+enum {
+    VALGRIND_REGISTER_STACK = 0x1501,
+    VALGRIND_FORGET_STACK = 0x1502,
+    VALGRIND_MAKE_WRITABLE = 0x4d430001
+};
 
 static uintptr_t ask_valgrind(uintptr_t request, uintptr_t first, uintptr_t second) {
     volatile uintptr_t words[6] = {request, first, second, 0, 0, 0};
 #if defined(RT_HAS_ASSEMBLY) && defined(__x86_64__)
     uintptr_t answer = 0;
-    __asm__ volatile("rolq $3, %%rdi\n rolq $13, %%rdi\n rolq $61, %%rdi\n rolq $51, %%rdi\n xchgq %%rbx, %%rbx"
-                     : "+d"(answer)
-                     : "a"(words)
-                     : "cc", "memory");
+    __asm__ volatile(
+        "rolq $3, %%rdi\n rolq $13, %%rdi\n rolq $61, %%rdi\n rolq $51, %%rdi\n xchgq %%rbx, %%rbx"
+        : "+d"(answer)
+        : "a"(words)
+        : "cc", "memory");
     return answer;
 #elif defined(RT_HAS_ASSEMBLY)
     register uintptr_t answer __asm__("x3") = 0;
@@ -181,7 +188,8 @@ bool rt_map_stack(StackMemory *memory, size_t size) {
     }
     memory->bottom = bottom;
     memory->size = size;
-    memory->valgrind_id = (unsigned)ask_valgrind(VALGRIND_REGISTER_STACK, (uintptr_t)bottom, (uintptr_t)bottom + size);
+    memory->valgrind_id =
+        (unsigned)ask_valgrind(VALGRIND_REGISTER_STACK, (uintptr_t)bottom, (uintptr_t)bottom + size);
     return true;
 }
 
@@ -204,7 +212,9 @@ void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom, size_
 void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_bottom, size_t *old_size);
 
 // Frames must be on the stack that they seem to be on, to be copied with it.
-const char *__asan_default_options(void) { return "detect_stack_use_after_return=0:allocator_may_return_null=1"; }
+const char *__asan_default_options(void) {
+    return "detect_stack_use_after_return=0:allocator_may_return_null=1";
+}
 
 void rt_note_stack_unframed(void *start, size_t size) { __asan_unpoison_memory_region(start, size); }
 

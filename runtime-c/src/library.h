@@ -29,6 +29,13 @@ Table *rt_registry_table(const char *name);
 // The closure of a main chunk, whose _ENV is the globals.
 Owned rt_new_chunk(const FunctionInfo *chunk);
 
+// The life of a state around a zeroed *rt, as rt_main leads it. rt_start never raises.
+void rt_start(const Program *program);
+RT_RUNS_LUA void rt_open_libraries(void); // and the program's features
+// Closes the main thread's pending variables, runs finalizers and frees everything.
+// Returns false if a checked build found a leak.
+bool rt_finish(void);
+
 // Ends the process as os.exit does. With `close`, pending variables of the main
 // thread are closed and finalizers run first.
 RT_NORETURN void rt_exit(int status, bool close);

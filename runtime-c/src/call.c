@@ -1,0 +1,176 @@
+// See call.h.
+#include "control.h"
+#include "levels.h"
+#include "metatable.h"
+
+#define FEW 12 // arguments that are gathered on the C stack
+
+Pack *rt_reserve_pack(int64_t count) {
+    if (count > RT_MAX_RESULTS) rt_operation_error("stack overflow");
+    Pack *pack = count <= FEW ? rt_new_pack(count) : rt_try_new_pack(count);
+    if (pack == NULL) rt_out_of_memory();
+    return pack;
+}
+
+RT_INLINE Value *copy_values(Value *to, int count, const Value *values) {
+    for (int i = 0; i < count; i++) rt_put(to++, rt_load(&values[i]));
+    return to;
+}
+
+RT_INLINE Value *retain_values(Value *to, int count, const Value *values) {
+    for (int i = 0; i < count; i++) rt_put(to++, rt_retain(rt_load(&values[i])));
+    return to;
+}
+
+Results rt_results(int count, const Value *values, int more_count, const Value *more) {
+    int total = count + more_count;
+    if (total <= 1) return total == 0 ? rt_no_results() : rt_retain(rt_load(count == 1 ? values : more));
+    Pack *pack = rt_reserve_pack(total);
+    retain_values(retain_values(pack->items, count, values), more_count, more);
+    return rt_pack_results(pack);
+}
+
+Results rt_prepend_slow(bool truth, Results results) {
+    Pack *old = results.as.pack;
+    RuntimeFrame owner;
+    rt_enter_runtime(&owner, FRAME_OWNER, results);
+    Pack *pack = rt_reserve_pack(old->count + 1);
+    rt_leave(&owner.frame);
+    rt_put(&pack->items[0], rt_bool(truth));
+    copy_values(pack->items + 1, (int)old->count, old->items);
+    rt_free_pack(old);
+    return rt_pack_results(pack);
+}
+
+// Builtins test no limit of their own, and may recurse through here alone.
+RT_INLINE Results enter_function(Closure *function, int count, const Value *args) {
+    if (RT_UNLIKELY(rt_stack_is_low(0))) return rt_call_with_stack(0, function, count, args);
+    return function->code(function, count, args);
+}
+
+// Calls the first item of a pack, which it consumes, with the others.
+static Results call_pack(FrameKind kind, Pack *pack) {
+    RuntimeFrame owner;
+    rt_enter_runtime(&owner, kind, rt_pack_results(pack));
+    Results results = enter_function(pack->items[0].as.closure, (int)pack->count - 1, pack->items + 1);
+    rt_leave_runtime(&owner);
+    return results;
+}
+
+// The function that calling `callee` comes to, then its arguments: each object whose __call
+// led there, `args` and `more`.
+static Pack *pack_call(Borrowed callee, int count, const Value *args, int more_count, const Value *more) {
+    int64_t chain = 1;
+    for (Value link = callee; !rt_is_function(link) && chain <= RT_MAX_RESULTS; chain++) {
+        Value next = rt_metamethod(link, EVENT_CALL);
+        if (next.tag == TAG_NIL) rt_call_error(link);
+        link = next;
+    }
+    Pack *pack = rt_reserve_pack(chain + count + more_count);
+    retain_values(retain_values(pack->items + chain, count, args), more_count, more);
+    while (--chain > 0) {
+        rt_put(&pack->items[chain], rt_retain(callee));
+        callee = rt_metamethod(callee, EVENT_CALL);
+    }
+    rt_put(&pack->items[0], rt_retain(callee));
+    return pack;
+}
+
+static RT_NOINLINE Results call_object(Borrowed callee, int count, const Value *args) {
+    Value handler = rt_metamethod(callee, EVENT_CALL);
+    if (count >= FEW || !rt_is_function(handler))
+        return rt_settle(call_pack(FRAME_OWNER, pack_call(callee, count, args, 0, NULL)));
+    Value all[FEW];
+    rt_put(&all[0], callee);
+    copy_values(all + 1, count, args);
+    RuntimeFrame owner;
+    rt_enter_runtime(&owner, FRAME_OWNER, rt_retain(handler));
+    Results results = rt_settle(enter_function(handler.as.closure, count + 1, all));
+    rt_leave_runtime(&owner);
+    return results;
+}
+
+RT_INLINE Results call_value(Borrowed callee, int count, const Value *args) {
+    if (RT_UNLIKELY(!rt_is_function(callee))) return call_object(callee, count, args);
+    return rt_settle(enter_function(callee.as.closure, count, args));
+}
+
+Results rt_call(Borrowed callee, int count, const Value *args) { return call_value(callee, count, args); }
+
+Value rt_run_nested_call(Value pointer) {
+    const Call *call = pointer.as.pointer;
+    Coroutine *running = rt->running;
+    int nesting = ++running->nesting + running->outer_nesting;
+    if (RT_UNLIKELY(nesting >= RT_MAX_NESTING)) {
+        // The levels just past the limit are for the message handler of this very error.
+        if (nesting == RT_MAX_NESTING) rt_operation_error("C stack overflow");
+        if (nesting >= RT_MAX_NESTING + RT_MAX_NESTING / 10) rt_handler_error();
+    }
+    return call_value(rt_load(&call->callee), call->count, call->args);
+}
+
+Results rt_call_metamethod(const char *event, Borrowed handler, int count, const Value *args) {
+    RuntimeFrame frame;
+    frame.event = event;
+    rt_enter_runtime(&frame, FRAME_METAMETHOD, rt_retain(handler));
+    Results results = call_value(handler, count, args);
+    rt_leave_runtime(&frame);
+    return results;
+}
+
+Results rt_invoke_spread(Borrowed callee, int count, const Value *args, int more_count, const Value *more) {
+    if (count == 0) return rt_invoke(callee, more_count, more);
+    if (count + more_count > FEW)
+        return call_pack(FRAME_OWNER, pack_call(callee, count, args, more_count, more));
+    Value all[FEW];
+    copy_values(copy_values(all, count, args), more_count, more);
+    return rt_invoke(callee, count + more_count, all);
+}
+
+// A builtin is called at once, since its errors blame the function that called it.
+static Results defer_call(Borrowed callee, int count, const Value *args, int more_count, const Value *more) {
+    if (rt_is_function(callee) && callee.as.closure->info->kind == FUNCTION_BUILTIN)
+        return rt_invoke_spread(callee, count, args, more_count, more);
+    Pack *pack = pack_call(callee, count, args, more_count, more);
+    if (pack->items[0].as.closure->info->kind == FUNCTION_BUILTIN) return call_pack(FRAME_OWNER, pack);
+    return rt_pointer(TAG_TAIL_CALL, pack);
+}
+
+Results rt_tail_call_slow(Borrowed callee, int count, const Value *args) {
+    return defer_call(callee, count, args, 0, NULL);
+}
+
+Results rt_tail_call_spread(Borrowed callee, int count, const Value *args, int more_count,
+                            const Value *more) {
+    if (!rt_is_function(callee) || rt->tail_budget <= 0)
+        return defer_call(callee, count, args, more_count, more);
+    rt->tail_budget--;
+    Results results = rt_invoke_spread(callee, count, args, more_count, more);
+    rt->tail_budget++;
+    return results;
+}
+
+Results rt_run_tail_calls(Results pending) {
+    do pending = call_pack(FRAME_TRAMPOLINE, pending.as.pack);
+    while (pending.tag == TAG_TAIL_CALL);
+    return pending;
+}
+
+Owned rt_first_slow(Results results) {
+    results = rt_settle(results);
+    if (results.tag != TAG_PACK) return results.tag == TAG_NO_RESULTS ? rt_nil() : results;
+    Pack *pack = results.as.pack;
+    Value first = rt_load(&pack->items[0]);
+    for (int64_t i = 1; i < pack->count; i++) rt_release(rt_load(&pack->items[i]));
+    rt_free_pack(pack);
+    return first;
+}
+
+void rt_take_slow(Results results, int count, Value *out) {
+    results = rt_settle(results);
+    int given = rt_results_count(&results);
+    const Value *items = rt_results_items(&results);
+    for (int i = 0; i < count; i++) rt_put(&out[i], i < given ? rt_load(&items[i]) : rt_nil());
+    for (int i = count; i < given; i++) rt_release(rt_load(&items[i]));
+    if (results.tag == TAG_PACK) rt_free_pack(results.as.pack);
+}

@@ -1,0 +1,51 @@
+// Coroutines as objects: making them, and what they own.
+#include "control.h"
+
+typedef void (*Visitor)(Value reference, void *context);
+
+Coroutine *rt_new_coroutine(Owned function) {
+    Coroutine *coroutine = rt_new_object(KIND_COROUTINE, sizeof(Coroutine), 0);
+    *coroutine = (Coroutine){.header = coroutine->header, .tail_budget = RT_TAIL_BUDGET, .payload = function};
+    return coroutine;
+}
+
+Coroutine *rt_main_thread(void) { return rt->control->main; }
+
+static void visit_frames(const Coroutine *coroutine, Visitor visit, void *context) {
+    Frame *frame = coroutine == rt->running ? rt->frame : coroutine->switch_frame.caller;
+    for (; frame != NULL; frame = frame->caller) {
+        frame = rt_locate(coroutine, frame);
+        rt_visit_frame(frame, visit, context);
+    }
+}
+
+void rt_coroutine_traverse(Coroutine *coroutine, Visitor visit, void *context) {
+    visit(coroutine->payload, context);
+    for (uint32_t i = 0; i < coroutine->held.count; i++) visit(rt_load(&coroutine->held.values[i]), context);
+    for (const PendingClose *pending = coroutine->pending_close; pending; pending = pending->previous)
+        visit(pending->value, context);
+    if (coroutine->status != COROUTINE_ACTIVE) visit_frames(coroutine, visit, context);
+}
+
+void rt_visit_stacks(Visitor visit, void *context) {
+    for (Coroutine *active = rt->running; active != NULL; active = active->resumer) {
+        rt_coroutine_traverse(active, visit, context);
+        visit_frames(active, visit, context);
+    }
+}
+
+void rt_coroutine_clear(Coroutine *coroutine, Visitor release, void *context) {
+    rt_coroutine_traverse(coroutine, release, context);
+    while (coroutine->pending_close != NULL) rt_pop_pending_close(coroutine);
+    rt_release_stack(coroutine);
+    ValueStack *held = &coroutine->held;
+    if (held->values != NULL) rt_free(held->values, held->capacity * sizeof(Value));
+    *held = (ValueStack){.runtime = held->runtime};
+    coroutine->status = COROUTINE_DEAD;
+    coroutine->failure = STATUS_OK;
+    coroutine->unyieldable = coroutine->nesting = 0;
+    coroutine->tail_budget = RT_TAIL_BUDGET;
+    coroutine->catcher = NULL;
+    coroutine->payload = rt_nil();
+    coroutine->switch_frame = (Frame){.site = FRAME_BUILTIN};
+}
