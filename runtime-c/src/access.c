@@ -266,24 +266,39 @@ bool rt_try_set(Table *table, Borrowed key, Borrowed value) {
                               : rt_try_raw_set(table, key, value);
 }
 
-bool rt_try_set_field_slowly(Table *table, FieldCache *cache, Borrowed value) {
+static RT_NOINLINE bool set_unusual_field(Table *table, FieldCache *cache, Borrowed value) {
     String *key = cache->key;
-    Shape *shape = table->shape;
-    uint32_t slot = rt_shape_find(shape, key);
-    if (slot < shape->count) {
-        fill_field_cache(cache, shape, slot);
-        if (table->slots[slot].tag != TAG_NIL && !(key->header.extra & STRING_EVENT)) {
-            rt_replace(&table->slots[slot], rt_retain(value));
-            return true;
-        }
-    }
-    if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX) || !rt_is_short(key)))
+    if (rt_may_have(table, EVENT_NEWINDEX) || !rt_is_short(key))
         return try_set_through_tables(table, rt_string(key), value);
-    if (slot < shape->count || value.tag == TAG_NIL || rt_is_dictionary(table))
+    const Shape *shape = table->shape;
+    if (rt_is_dictionary(table) || value.tag == TAG_NIL || rt_shape_find(shape, key) < shape->count)
         return rt_store_short(table, key, value, KEY_FROM_SITE);
     // Adding a key releases nothing, so the table is still there afterwards.
     if (!rt_store_short(table, key, value, KEY_FROM_SITE)) return false;
     if (!rt_is_dictionary(table)) fill_field_cache(cache, table->shape, shape->count);
+    return true;
+}
+
+bool rt_try_set_field_slowly(Table *table, FieldCache *cache, Borrowed value) {
+    String *key = cache->key;
+    Shape *shape = table->shape;
+    if (RT_UNLIKELY(key->header.extra & STRING_EVENT)) return set_unusual_field(table, cache, value);
+    uint32_t slot = rt_shape_find(shape, key);
+    if (slot < shape->count) {
+        fill_field_cache(cache, shape, slot);
+        if (table->slots[slot].tag == TAG_NIL && !rt_try_fill_slot(table))
+            return set_unusual_field(table, cache, value);
+        rt_replace(&table->slots[slot], rt_retain(value));
+        return true;
+    }
+    if (rt_is_dictionary(table) || !rt_try_fill_slot(table)) return set_unusual_field(table, cache, value);
+    if (value.tag == TAG_NIL) return true;
+    Shape *child = rt_known_shape_with(shape, key);
+    if (child == NULL || (shape->count == table->slot_room && !rt_grow_slots(table, child)))
+        return set_unusual_field(table, cache, value);
+    fill_field_cache(cache, child, shape->count);
+    table->shape = child;
+    rt_put(&table->slots[shape->count], rt_retain(value));
     return true;
 }
 

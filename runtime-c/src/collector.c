@@ -12,18 +12,28 @@
 
 #define LEAST_GROWTH ((size_t)256 << 10)
 #define LEAST_FINALIZER_GROWTH 128 // they often stand for something scarcer than memory, such as open files
-#define STEP_BYTES ((int64_t)32 << 10) // of allocation between the steps of a collection
-#define WORK_PER_BYTE 2
+#define STEP_BYTES ((int64_t)16 << 10) // of allocation between the steps of a collection
+#define LARGE_HEAP ((size_t)16 << 20)
 #define MAX_FRUITLESS 7
 #define LAST_EPOCH 3 // which no object has; the others alternate
 
 static void set_thresholds(Collector *collector) {
     size_t bytes = rt_heap_bytes();
     size_t growth = collector->pause > 100 ? bytes / 100 * (size_t)(collector->pause - 100) : 0;
+    // A large heap goes on growing through its slow collection, so one with cycles starts it sooner.
+    if (bytes > LARGE_HEAP && collector->collected_bytes > growth / 4) growth /= 2;
     size_t least = bytes / 8 > LEAST_GROWTH ? bytes / 8 : LEAST_GROWTH;
     collector->threshold = bytes + (growth > least ? growth : least);
     collector->finalizer_threshold = 2 * collector->finalizers.count + LEAST_FINALIZER_GROWTH + bytes / 1024;
     collector->allocated_at_end = rt_allocated_bytes();
+}
+
+// A small heap is collected briskly, since all of that makes no long pause. A large one is collected
+// slowly, unless the program is outrunning the collector.
+static int64_t work_per_byte(const Collector *collector) {
+    size_t bytes = rt_heap_bytes();
+    if (bytes > collector->threshold + collector->threshold / 2) return 8;
+    return 1 + (int64_t)(LARGE_HEAP / (bytes + LARGE_HEAP / 8));
 }
 
 void rt_open_collector(void) {
@@ -86,6 +96,7 @@ static void end_collection(Collector *collector) {
     if (collector->members.capacity * sizeof(Object *) > LEAST_GROWTH) {
         free_list(&collector->members);
         free_list(&collector->stack);
+        free_list(&collector->orphans);
     }
     rt_shrink_strings();
     set_thresholds(collector);
@@ -152,21 +163,19 @@ bool rt_collect_step(int64_t kilobytes) {
         rt_consult_collector();
         return false;
     }
-    return run(collector, bytes * WORK_PER_BYTE);
+    return run(collector, bytes * work_per_byte(collector));
 }
 
 static int64_t work_due(Collector *collector) {
+    int64_t bytes = (int64_t)(rt_allocated_bytes() - collector->allocated_at_step);
 #ifdef RT_CHECKED
     if (collector->stress > 0) {
         collector->stress_steps++;
-        return collector->stress == 1
-                   ? INT64_MAX
-                   : collector->stress +
-                         (int64_t)(rt_allocated_bytes() - collector->allocated_at_step) * WORK_PER_BYTE;
+        return collector->stress == 1 ? INT64_MAX : collector->stress + bytes;
     }
 #endif
-    int64_t bytes = (int64_t)(rt_allocated_bytes() - collector->allocated_at_step);
-    return (collector->phase == PHASE_IDLE || bytes < STEP_BYTES ? STEP_BYTES : bytes) * WORK_PER_BYTE;
+    return (collector->phase == PHASE_IDLE || bytes < STEP_BYTES ? STEP_BYTES : bytes) *
+           work_per_byte(collector);
 }
 
 void rt_collector_safepoint(void) {
@@ -207,8 +216,9 @@ void rt_finalize_all(void) {
 
 void rt_close_collector(void) {
     Collector *collector = rt->collector;
-    ObjectList *lists[] = {&collector->grey, &collector->wide,    &collector->finalizers, &collector->due,
-                           &collector->weak, &collector->members, &collector->stack};
+    ObjectList *lists[] = {&collector->grey,  &collector->wide,   &collector->finalizers,
+                           &collector->due,   &collector->weak,   &collector->members,
+                           &collector->stack, &collector->orphans};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) rt_release_list(lists[i]);
     if (collector->scanning != NULL) rt_release_object(collector->scanning);
     collector->epoch = LAST_EPOCH;

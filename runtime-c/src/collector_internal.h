@@ -41,7 +41,8 @@ typedef struct Collector {
     bool has_rescanned_roots;
 
     ObjectList members, stack; // of the trial in progress; `stack` has room for every member
-    bool is_trial_full;        // memory ran out, so the trial takes no more members
+    ObjectList orphans;        // not members, but held by nothing else
+    bool has_lost_orphans;     // memory ran out, so every member must survive
     size_t retried;            // suspects among the members
 
     // Pacing.
@@ -65,6 +66,16 @@ RT_INLINE bool rt_is_proven(const Collector *collector, const Object *object) {
 
 RT_INLINE void rt_prove(const Collector *collector, Object *object) {
     object->marks = (object->marks & MARK_FINALIZER) | collector->epoch;
+}
+
+// For an object that is about to be scanned.
+RT_INLINE void rt_prefetch_body(const Object *object) {
+#if defined(__GNUC__) && !defined(__TINYC__)
+    __builtin_prefetch((const char *)object + 64);
+    __builtin_prefetch((const char *)object + 128);
+#else
+    (void)object;
+#endif
 }
 
 // Adds an object to a list that holds counts, if there is memory.
@@ -92,7 +103,7 @@ bool rt_try_some(Collector *collector, int64_t *budget);
 // The steps of a trial. The first adds an object that is no member yet, and fails if memory ran out.
 bool rt_add_member(Collector *collector, Object *object);
 void rt_subtract_members(Collector *collector); // adds what they reach, too
-void rt_run_trial(Collector *collector);        // subtracts, then frees the garbage
+size_t rt_run_trial(Collector *collector);      // subtracts, frees the garbage, and returns the number tried
 
 // Phase 3. Returns whether it cleared an entry or found a finalizer due.
 bool rt_settle_weak_references(Collector *collector);

@@ -8,6 +8,7 @@
 RT_INLINE void mark(Value reference, void *context) {
     Collector *collector = context;
     if (!rt_is_container(reference) || rt_is_proven(collector, reference.as.object)) return;
+    rt_prefetch_body(reference.as.object);
     if (rt_list_object(&collector->grey, reference.as.object)) rt_prove(collector, reference.as.object);
 }
 
@@ -20,7 +21,7 @@ static void mark_roots(Collector *collector) {
     mark_table(collector, rt->registry);
     for (int type = 0; type < TYPE_COUNT; type++) mark_table(collector, rt->metatables[type]);
     rt_visit_values(rt->program->statics, rt->program->static_count, mark, collector);
-    if (rt->running != NULL) mark(rt_coroutine(rt->running), collector);
+    rt_visit_stacks(mark, collector);
 }
 
 void rt_start_marking(Collector *collector) {
@@ -39,7 +40,7 @@ static void scan_part(Collector *collector) {
     unsigned weakness = rt_weakness(&table->header);
     int64_t position = collector->scanned;
     if (position < table->length) {
-        size_t count = table->length - position < 8 * WIDE ? (size_t)(table->length - position) : 8 * WIDE;
+        size_t count = table->length - position < WIDE ? (size_t)(table->length - position) : WIDE;
         if (!(weakness & WEAK_VALUES)) rt_visit_values(table->items + position, count, mark, collector);
         collector->scanned += (int64_t)count;
         return;
@@ -66,7 +67,7 @@ RT_INLINE int64_t scan(Collector *collector, Object *object) {
     }
     if (object->count > 1) {
         if (object->kind == KIND_TABLE) work += ((Table *)object)->length + ((Table *)object)->slot_room;
-        rt_visit_references(object, false, mark, collector);
+        rt_visit_references(object, mark, collector);
     }
     rt_release_object(object);
     return work;
@@ -78,7 +79,7 @@ bool rt_mark_some(Collector *collector, int64_t *budget) {
             *budget -= scan(collector, collector->grey.objects[--collector->grey.count]);
         } else if (collector->scanning != NULL) {
             scan_part(collector);
-            *budget -= 2 * WIDE;
+            *budget -= WIDE;
         } else if (collector->wide.count > 0) {
             collector->scanning = (Table *)collector->wide.objects[--collector->wide.count];
             collector->scanned = 0;

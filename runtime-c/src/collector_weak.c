@@ -33,8 +33,7 @@ static void adjust_members(const ObjectList *list, int change) {
 
 RT_INLINE void restore(Value reference, void *context) {
     (void)context;
-    if (rt_is_container(reference) && (reference.as.object->marks & MARK_MEMBER))
-        reference.as.object->count++;
+    rt_retain(reference);
 }
 
 static void reprieve_object(Collector *collector, Object *object) {
@@ -52,6 +51,7 @@ static void find_held_members(Collector *collector) {
     enlist(collector, &collector->weak, true);
     enlist(collector, &collector->finalizers, false);
     rt_subtract_members(collector);
+    collector->orphans.count = 0;
     adjust_members(&collector->weak, -1);
     adjust_members(&collector->finalizers, -1);
     for (size_t i = 0; i < members->count; i++)
@@ -60,8 +60,7 @@ static void find_held_members(Collector *collector) {
     adjust_members(&collector->finalizers, 1);
     adjust_members(&collector->weak, 1);
     adjust_members(members, 1);
-    for (size_t i = 0; i < members->count; i++)
-        rt_visit_references(members->objects[i], false, restore, NULL);
+    for (size_t i = 0; i < members->count; i++) rt_visit_references(members->objects[i], restore, NULL);
 }
 
 // Moves the weak tables to the front of the members, and returns their number.
@@ -82,7 +81,7 @@ static void spread(Collector *collector) {
         Object *object = collector->stack.objects[--collector->stack.count];
         unsigned weakness = rt_weakness(object);
         if (weakness == 0) {
-            rt_visit_references(object, false, reprieve, collector);
+            rt_visit_references(object, reprieve, collector);
             continue;
         }
         Table *table = (Table *)object;
@@ -163,7 +162,6 @@ static void dismiss_members(Collector *collector) {
     }
     members->count = doomed;
     adjust_members(members, -1);
-    collector->is_trial_full = false;
     rt_run_trial(collector);
 }
 

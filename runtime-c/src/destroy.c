@@ -18,7 +18,11 @@ RT_INLINE void release_child(Value child, void *depth) {
 
 static void dismantle(Object *object, void *depth) {
     if (RT_UNLIKELY((uintptr_t)depth >= MAX_DEPTH) && rt_push_object(&rt->deferred, object)) return;
-    rt_visit_references(object, true, release_child, (void *)((uintptr_t)depth + 1));
+    depth = (void *)((uintptr_t)depth + 1);
+    if (RT_UNLIKELY(object->kind == KIND_COROUTINE))
+        rt_coroutine_clear((Coroutine *)object, release_child, depth);
+    else
+        rt_visit_fields(object, release_child, depth);
     rt_free_shell(object);
 }
 

@@ -7,6 +7,7 @@
 #include "heap_internal.h"
 
 #define RESERVE_SIZE ((size_t)2 << 20) // never touched, so it costs only address space
+#define HUGE_BLOCK ((size_t)4 << 20)
 #define MAX_BLOCK ((size_t)PTRDIFF_MAX / 2)
 
 static RT_NORETURN void give_up(void) {
@@ -102,6 +103,7 @@ static void *resize_outside_pages(void *block, size_t size, size_t new_size) {
         moved = realloc(block, asked);
         if (moved == NULL) return NULL;
     }
+    if (new_size >= HUGE_BLOCK) rt_prefer_huge_pages(moved, new_size);
     rt_count_bytes((int64_t)new_size - (int64_t)size);
     return moved;
 }

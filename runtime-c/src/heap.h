@@ -65,7 +65,7 @@ RT_INLINE void *rt_take_block(unsigned size_class, size_t size) {
     FreeBlock *block = rt->free_blocks[size_class];
     rt->credit -= (int64_t)size;
     if (RT_UNLIKELY(rt->credit < 0) || RT_UNLIKELY(block == NULL)) block = rt_refill(size_class);
-    rt->free_blocks[size_class] = block->next;
+    RT_COPY(&rt->free_blocks[size_class], &block->next, sizeof(FreeBlock *));
     return block;
 }
 

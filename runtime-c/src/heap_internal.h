@@ -85,7 +85,14 @@ RT_INLINE bool rt_push_object(ObjectList *list, Object *object) {
     return true;
 }
 
-// Gives wholly free chunks back to the C library. Takes time in proportion to the free blocks.
+// Returns about so many bytes of free blocks to their pages, so that objects that are made together
+// will lie together again.
+void rt_sort_blocks(size_t bytes);
+
+// Advises the system that all of a block is about to be used.
+void rt_prefer_huge_pages(void *block, size_t size);
+
+// Gives wholly free chunks back to the system. Takes time in proportion to the free blocks.
 void rt_trim_pages(void);
 void rt_free_pages(void);
 

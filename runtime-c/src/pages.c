@@ -4,12 +4,14 @@
 // much of it is on those lists, some blocks are sorted back into their pages, and a page that
 // turns out to be wholly free can serve any class.
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "heap_internal.h"
 
 #define SMALLEST_CHUNK ((size_t)256 << 10)
 #define LARGEST_CHUNK ((size_t)2 << 20)
-#define SORT_BATCH 2048 // blocks; more than a page holds
+#define SYSTEM_PAGE_SIZE 4096 // where it is larger, some advice is refused
+#define SORT_BATCH 2048       // blocks; more than a page holds
 
 static Page *page_of(void *block) { return (Page *)((uintptr_t)block & ~(uintptr_t)(RT_PAGE_SIZE - 1)); }
 
@@ -54,9 +56,38 @@ static void sort_blocks(Heap *heap, size_t budget) {
     }
 }
 
+void rt_sort_blocks(size_t bytes) {
+    if (bytes > 0) sort_blocks(rt->heap, bytes / (4 * RT_GRAIN));
+}
+
 static bool has_much_unsorted(const Heap *heap) {
     size_t in_use = rt_heap_bytes() - heap->other_bytes;
     return heap->page_bytes > in_use + in_use / 32 + SMALLEST_CHUNK;
+}
+
+void rt_prefer_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t offset = (uintptr_t)block % SYSTEM_PAGE_SIZE;
+    madvise((char *)block - offset, size + offset, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
+}
+
+// Aligned to its size, which is a power of two, so that a large chunk can be one huge page.
+static char *map_chunk(size_t size) {
+    char *mapped = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return NULL;
+    size_t before = size - (uintptr_t)mapped % size;
+    munmap(mapped, before);
+    if (before < size) munmap(mapped + before + size, size - before);
+    if (size == LARGEST_CHUNK) rt_prefer_huge_pages(mapped + before, size);
+    return mapped + before;
+}
+
+static void unmap_chunk(Chunk *chunk) {
+    if (chunk->start != NULL) munmap(chunk->start, (size_t)(chunk->end - chunk->start));
+    *chunk = (Chunk){NULL, NULL, NULL};
 }
 
 static bool add_chunk(Heap *heap, size_t size) {
@@ -68,7 +99,7 @@ static bool add_chunk(Heap *heap, size_t size) {
         heap->chunks = chunks;
         heap->chunks[heap->chunk_count++] = (Chunk){NULL, NULL, NULL};
     }
-    char *start = aligned_alloc(RT_PAGE_SIZE, size);
+    char *start = map_chunk(size);
     if (start == NULL) return false;
     heap->chunks[index] = (Chunk){start, start, start + size};
     heap->newest_chunk = index;
@@ -137,13 +168,12 @@ void rt_trim_pages(void) {
         for (char *page = chunk->start; page != chunk->used; page += RT_PAGE_SIZE)
             unlink_page(&heap->empty_pages, (Page *)page);
         heap->chunk_bytes -= (size_t)(chunk->end - chunk->start);
-        free(chunk->start);
-        *chunk = (Chunk){NULL, NULL, NULL};
+        unmap_chunk(chunk);
     }
 }
 
 void rt_free_pages(void) {
-    for (size_t i = 0; i < rt->heap->chunk_count; i++) free(rt->heap->chunks[i].start);
+    for (size_t i = 0; i < rt->heap->chunk_count; i++) unmap_chunk(&rt->heap->chunks[i]);
     free(rt->heap->chunks);
 }
 

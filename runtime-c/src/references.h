@@ -11,8 +11,7 @@
 typedef void (*Visitor)(Value reference, void *context);
 
 RT_INLINE void rt_visit_values(const Value *values, size_t count, Visitor visit, void *context) {
-    for (const Value *end = values + count; values < end; values++)
-        if (rt_is_counted(*values)) visit(rt_load(values), context);
+    for (const Value *end = values + count; values < end; values++) visit(rt_load(values), context);
 }
 
 RT_INLINE void rt_visit_table(Table *table, Visitor visit, void *context) {
@@ -29,9 +28,8 @@ RT_INLINE void rt_visit_table(Table *table, Visitor visit, void *context) {
     }
 }
 
-// Visits what an object other than a string refers to. With `is_final`, the visitor takes the references
-// over.
-RT_INLINE void rt_visit_references(Object *object, bool is_final, Visitor visit, void *context) {
+// Visits what an object other than a string or coroutine refers to.
+RT_INLINE void rt_visit_fields(Object *object, Visitor visit, void *context) {
     if (RT_LIKELY(object->kind == KIND_TABLE)) {
         rt_visit_table((Table *)object, visit, context);
     } else if (object->kind == KIND_FUNCTION) {
@@ -40,15 +38,19 @@ RT_INLINE void rt_visit_references(Object *object, bool is_final, Visitor visit,
         visit(rt_load(&((Cell *)object)->value), context);
     } else if (object->kind == KIND_PACK) {
         rt_visit_values(((Pack *)object)->items, (size_t)((Pack *)object)->count, visit, context);
-    } else if (object->kind == KIND_USERDATA) {
+    } else {
         Userdata *userdata = (Userdata *)object;
         if (userdata->metatable != NULL) visit(rt_table(userdata->metatable), context);
         rt_visit_values(userdata->values, (size_t)userdata->value_count, visit, context);
-    } else if (is_final) {
-        rt_coroutine_clear((Coroutine *)object, visit, context);
-    } else {
-        rt_coroutine_traverse((Coroutine *)object, visit, context);
     }
+}
+
+// The same for any object other than a string.
+RT_INLINE void rt_visit_references(Object *object, Visitor visit, void *context) {
+    if (RT_UNLIKELY(object->kind == KIND_COROUTINE))
+        rt_coroutine_traverse((Coroutine *)object, visit, context);
+    else
+        rt_visit_fields(object, visit, context);
 }
 
 // Frees the memory of an object, other than a string, whose count is zero and whose references are gone.

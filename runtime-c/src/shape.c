@@ -13,8 +13,7 @@
 #define SLAB_SIZE 16384
 
 typedef struct ShapeTree {
-    Shape **buckets; // by parent and last key
-    size_t bucket_count, count;
+    size_t count;
     size_t made[KEY_COMPUTED + 1];
     void **slab; // starts with a link to the one before
     size_t slab_used;
@@ -35,28 +34,21 @@ static void *take_from_slab(ShapeTree *tree, size_t size) {
     return (char *)tree->slab + tree->slab_used - size;
 }
 
-static Shape **bucket_of(const ShapeTree *tree, const Shape *parent, const String *key) {
-    uint64_t hash = ((uintptr_t)parent * RT_HASH_MULTIPLIER >> 32) + key->hash;
-    return &tree->buckets[hash & (tree->bucket_count - 1)];
-}
-
-static String *last_key(const Shape *shape) { return shape->keys[shape->count - 1]; }
-
-static void index_shape(ShapeTree *tree, Shape *shape) {
-    Shape **bucket = bucket_of(tree, shape->parent, last_key(shape));
+static void index_shape(Shape *shape) {
+    Shape **bucket = rt_shape_bucket(shape->parent, shape->last_key);
     shape->next = *bucket;
     *bucket = shape;
 }
 
-static void grow_index(ShapeTree *tree) {
-    Shape **old = tree->buckets;
-    size_t old_count = tree->bucket_count;
-    tree->bucket_count = old_count == 0 ? 256 : 2 * old_count;
-    tree->buckets = rt_system_memory(tree->bucket_count * sizeof(Shape *));
+static void grow_index(void) {
+    Shape **old = rt->shape_buckets;
+    size_t old_count = old == NULL ? 0 : rt->shape_mask + 1, count = old == NULL ? 1024 : 2 * old_count;
+    rt->shape_buckets = rt_system_memory(count * sizeof(Shape *));
+    rt->shape_mask = count - 1;
     for (size_t i = 0; i < old_count; i++) {
         for (Shape *shape = old[i], *next; shape != NULL; shape = next) {
             next = shape->next;
-            index_shape(tree, shape);
+            index_shape(shape);
         }
     }
     free(old);
@@ -75,6 +67,7 @@ static void place_key(Shape *shape, uint8_t slot, String *key) {
 static Shape *new_shape(ShapeTree *tree, Shape *parent, String *key) {
     Shape *shape = take_from_slab(tree, sizeof(Shape));
     shape->parent = parent;
+    shape->last_key = key;
     shape->count = parent->count + 1;
     shape->events = parent->events | rt_event_bit_of(key);
     if (!parent->is_extended && shape->count <= (parent->mask + 1) / PLACES_PER_KEY) {
@@ -93,32 +86,25 @@ static Shape *new_shape(ShapeTree *tree, Shape *parent, String *key) {
     place_key(shape, parent->count, key);
     for (Shape *above = shape; above != NULL && above->deepest < shape->count; above = above->parent)
         above->deepest = shape->count;
-    if (++tree->count > tree->bucket_count) grow_index(tree);
-    index_shape(tree, shape);
+    if (++tree->count > rt->shape_mask / 2) grow_index();
+    index_shape(shape);
     return shape;
 }
 
 Shape *rt_shape_with(Shape *parent, String *key, KeyOrigin origin) {
-    Shape *shape = parent->latest_child;
-    if (shape != NULL && last_key(shape) == key) return shape;
+    Shape *shape = rt_known_shape_with(parent, key);
+    if (shape != NULL || parent->count == RT_MAX_SHAPE_KEYS) return shape;
     ShapeTree *tree = rt->shapes;
-    shape = *bucket_of(tree, parent, key);
-    while (shape != NULL && (shape->parent != parent || last_key(shape) != key)) shape = shape->next;
-    if (shape == NULL) {
-        if (parent->count == RT_MAX_SHAPE_KEYS) return NULL;
-        if (origin != KEY_FROM_UNIT &&
-            tree->made[origin] == (origin == KEY_FROM_SITE ? SHAPES_FOR_SITES : SHAPES_FOR_COMPUTED_KEYS))
-            return NULL;
-        tree->made[origin]++;
-        shape = new_shape(tree, parent, key);
-    }
-    parent->latest_child = shape;
-    return shape;
+    if (origin != KEY_FROM_UNIT &&
+        tree->made[origin] == (origin == KEY_FROM_SITE ? SHAPES_FOR_SITES : SHAPES_FOR_COMPUTED_KEYS))
+        return NULL;
+    tree->made[origin]++;
+    return new_shape(tree, parent, key);
 }
 
 void rt_open_shapes(void) {
     rt->shapes = rt_system_memory(sizeof(ShapeTree));
-    grow_index(rt->shapes);
+    grow_index();
     rt->empty_shape = take_from_slab(rt->shapes, sizeof(Shape));
     rt->empty_shape->places = (uint8_t *)no_places;
 }
@@ -128,6 +114,6 @@ void rt_close_shapes(void) {
         previous = *slab;
         free(slab);
     }
-    free(rt->shapes->buckets);
+    free(rt->shape_buckets);
     free(rt->shapes);
 }

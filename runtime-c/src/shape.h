@@ -19,7 +19,8 @@ struct Shape {
     uint8_t events;   // bit i: Event i is among the keys
     uint8_t deepest;  // the greatest count among its descendants and itself
     bool is_extended; // a child has added to `keys`
-    Shape *parent, *latest_child;
+    Shape *parent;
+    const String *last_key;
     Shape *next; // in its bucket of the tree's index
 };
 

@@ -90,6 +90,9 @@ static void release_root(Table **root) {
 bool rt_close_state(void) {
     const Program *program = rt->program;
     rt_print_statistics();
+#if !defined(RT_CHECKED) && !defined(RT_MANY_STATES)
+    return true; // the process is about to end
+#endif
     for (size_t i = 0; i < program->static_count; i++) rt_replace(&program->statics[i], rt_nil());
     for (int type = 0; type < TYPE_COUNT; type++) release_root(&rt->metatables[type]);
     release_root(&rt->globals);

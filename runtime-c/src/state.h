@@ -16,6 +16,8 @@
 #define RT_LAST_CLASS (RT_MAX_SMALL / RT_GRAIN)
 #define RT_CLASS_COUNT (2 * RT_LAST_CLASS + 1)
 
+#define RT_SAMPLE_BITS 8
+
 // The keys that mean something in a metatable. Each of the first eight has a bit in Table.events.
 typedef enum {
     EVENT_INDEX,
@@ -103,10 +105,14 @@ typedef struct Runtime {
 
     Shape *empty_shape;
     struct ShapeTree *shapes;
+    Shape **shape_buckets; // all shapes, by parent and last key
+    size_t shape_mask;
     struct MethodCache *shared_methods; // for sites that see many classes
     struct MethodCache *filled_methods; // every cache that is in use, as a list
     uint8_t uncached_lookups;           // wraps around
     Table *metatables[TYPE_COUNT];      // owned; of the types whose values share one
+
+    struct TableSite *sampling_sites[1 << RT_SAMPLE_BITS]; // by the address of their sample
 
     StringSet strings;
     String *empty_string;
@@ -119,6 +125,7 @@ typedef struct Runtime {
     String *number_kinds[2]; // "integer" and "float"
     Userdata *patterns, *files;
     struct Evaluator *evaluator; // NULL in a program built without it
+    struct CApi *c_api;          // likewise
 } Runtime;
 
 #ifdef RT_MANY_STATES

@@ -31,6 +31,7 @@ OwnedTable rt_new_sized_table(int64_t entry_count, int64_t item_count) {
 }
 
 void rt_free_table_storage(Table *table) {
+    if (RT_UNLIKELY(table->header.extra & TABLE_IS_SAMPLE)) rt_measure_sample(table);
     rt_note_change(table);
     rt_free_items(table);
     if (table->header.extra & TABLE_OWNS_SLOTS) rt_free(table->slots, table->slot_room * sizeof(Value));
@@ -66,7 +67,7 @@ Borrowed rt_raw_get_name(Table *table, const char *name) {
 }
 
 // Tables with the same first keys tend to end up with the same number of them.
-static bool grow_slots(Table *table, const Shape *shape) {
+bool rt_grow_slots(Table *table, const Shape *shape) {
     size_t room = shape->count <= 4 ? 8 : 2 * (size_t)shape->count;
     if (room > shape->deepest) room = shape->deepest;
     Value *slots = rt_try_allocate(room * sizeof(Value));
@@ -101,7 +102,7 @@ bool rt_store_short(Table *table, String *key, Borrowed value, KeyOrigin origin)
     if (value.tag == TAG_NIL) return true;
     Shape *shape = key->header.extra & STRING_CONSTANT ? rt_shape_with(table->shape, key, origin) : NULL;
     if (shape == NULL) return rt_make_dictionary(table) && rt_store_entry(table, rt_string(key), value);
-    if (shape->count > table->slot_room && !grow_slots(table, shape)) return false;
+    if (shape->count > table->slot_room && !rt_grow_slots(table, shape)) return false;
     table->shape = shape;
     rt_put(&table->slots[shape->count - 1], rt_retain(value));
     return true;

@@ -18,6 +18,7 @@ enum {
     TABLE_IS_DICTIONARY = 4,
     TABLE_WATCHED = 8,      // a method cache may depend on which keys it has, and on where they are
     TABLE_HAS_INDEXES = 16, // some entry, perhaps dead, may have a positive integer key
+    TABLE_IS_SAMPLE = 32,   // of a TableSite
 };
 
 // The tag of a dead entry's key, unless that is a short string. It holds no count, and only tells `next`
@@ -81,6 +82,25 @@ RT_ALLOCATES RT_INLINE OwnedTable rt_new_table(Shape *shape, int slot_room, int 
     table->slot_room = (uint8_t)slot_room;
     table->events = 0;
     return table;
+}
+
+// What a constructor has learnt of the sizes that its tables reach. It starts zeroed, and must last
+// as long as its state.
+typedef struct TableSite {
+    Table *sample;
+    uint32_t past_slots, past_items;
+    int8_t countdown, interval; // between samples
+    uint8_t usual_slots, usual_items;
+    uint8_t slot_room, item_room;
+} TableSite;
+
+RT_ALLOCATES OwnedTable rt_new_sample_table(TableSite *site, Shape *shape, int slot_room, int item_room);
+
+// Like rt_new_table, with more room if the site's tables usually grow. A site always asks for the same.
+RT_ALLOCATES RT_INLINE OwnedTable rt_new_table_at(TableSite *site, Shape *shape, int slot_room,
+                                                  int item_room) {
+    if (RT_UNLIKELY(--site->countdown < 0)) return rt_new_sample_table(site, shape, slot_room, item_room);
+    return rt_new_table(shape, site->slot_room, site->item_room);
 }
 
 // An empty table. The sizes are hints, which change nothing that a program can see.

@@ -19,11 +19,26 @@ RT_INLINE size_t rt_power_of_two_from(size_t least, size_t count) {
 // allowed fewer.
 typedef enum { KEY_FROM_UNIT, KEY_FROM_SITE, KEY_COMPUTED } KeyOrigin;
 
+RT_INLINE Shape **rt_shape_bucket(const Shape *parent, const String *key) {
+    uint64_t hash = ((uintptr_t)parent * RT_HASH_MULTIPLIER >> 32) + key->hash;
+    return &rt->shape_buckets[hash & rt->shape_mask];
+}
+
 void rt_open_shapes(void);
 void rt_close_shapes(void);
 
 // The shape with one more key, which is a short constant, or NULL if the table should become a dictionary.
 Shape *rt_shape_with(Shape *parent, String *key, KeyOrigin origin);
+
+// The same if that shape exists already, and otherwise NULL.
+RT_INLINE Shape *rt_known_shape_with(const Shape *parent, const String *key) {
+    Shape *shape = *rt_shape_bucket(parent, key);
+    while (shape != NULL && (shape->parent != parent || shape->last_key != key)) shape = shape->next;
+    return shape;
+}
+
+// Makes room for the slots of a shape that the table is about to take.
+bool rt_grow_slots(Table *table, const Shape *shape);
 
 // The bit of Table.events for a key, or 0.
 uint8_t rt_event_bit_of(const String *key);
@@ -90,6 +105,9 @@ bool rt_store_int(Table *table, int64_t key, Borrowed value);
 
 // Stores to a short string key.
 bool rt_store_short(Table *table, String *key, Borrowed value, KeyOrigin origin);
+
+// Tells a sample's site how large it has become.
+void rt_measure_sample(Table *table);
 
 void rt_free_items(Table *table);
 void rt_free_table_storage(Table *table);
