@@ -53,13 +53,19 @@ RT_INLINE void rt_visit_references(Object *object, Visitor visit, void *context)
         rt_visit_fields(object, visit, context);
 }
 
+RT_INLINE void rt_free_table(Table *table) {
+    if (table->header.extra != 0) rt_free_table_storage(table);
+    rt_free_object(&table->header);
+}
+
 // Frees the memory of an object, other than a string, whose count is zero and whose references are gone.
 RT_INLINE void rt_free_shell(Object *object) {
-    if (RT_LIKELY(object->kind == KIND_TABLE)) {
-        if (object->extra != 0) rt_free_table_storage((Table *)object);
-    } else if (RT_UNLIKELY(object->kind == KIND_USERDATA) && ((Userdata *)object)->dispose != NULL) {
-        ((Userdata *)object)->dispose(((Userdata *)object)->bytes);
+    if (object->kind == KIND_TABLE) {
+        rt_free_table((Table *)object);
+        return;
     }
+    if (RT_UNLIKELY(object->kind == KIND_USERDATA) && ((Userdata *)object)->dispose != NULL)
+        ((Userdata *)object)->dispose(((Userdata *)object)->bytes);
     rt_free_object(object);
 }
 
