@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-//go:embed *.lua
+//go:embed *.lua eval/*.lua
 var files embed.FS
 
 // Prefix starts the name of every module in this package.
