@@ -32,9 +32,9 @@ typedef enum {
 } FrameKind;
 
 RT_INLINE void rt_enter_builtin(Frame *frame, Closure *self) {
+    rt_enter(frame, NULL);
     frame->closure = self;
     frame->site = FRAME_BUILTIN;
-    rt_enter(frame, NULL);
 }
 
 RT_INLINE Results rt_run_builtin(Results (*body)(Arguments), Closure *self, int count, const Value *items) {
@@ -140,6 +140,13 @@ RT_INLINE String *rt_check_string(Arguments args, int position) {
 RT_INLINE Table *rt_check_table(Arguments args, int position) {
     if (RT_UNLIKELY(!rt_argument_is(args, position, TAG_TABLE)))
         rt_argument_type_error(args, position, "table");
+    return args.items[position - 1].as.table;
+}
+
+// NULL for nil, which must be given.
+RT_INLINE Table *rt_check_metatable(Arguments args, int position) {
+    if (!rt_argument_is(args, position, TAG_NIL) && !rt_argument_is(args, position, TAG_TABLE))
+        rt_argument_type_error(args, position, "nil or table");
     return args.items[position - 1].as.table;
 }
 

@@ -156,12 +156,10 @@ RT_INLINE Results set_first_metatable(Arguments args) {
 }
 
 QUICK_BUILTIN(setmetatable, set_first_metatable) {
-    Table *table = rt_check_table(args, 1);
-    if (!rt_argument_is(args, 2, TAG_NIL) && !rt_argument_is(args, 2, TAG_TABLE))
-        rt_argument_type_error(args, 2, "nil or table");
+    Table *table = rt_check_table(args, 1), *metatable = rt_check_metatable(args, 2);
     if (rt_metatable_field(table->metatable, EVENT_METATABLE).tag != TAG_NIL)
         rt_error("cannot change a protected metatable");
-    rt_set_metatable(rt_table(table), args.items[1].as.table);
+    rt_set_metatable(rt_table(table), metatable);
     return rt_retain(rt_table(table));
 }
 

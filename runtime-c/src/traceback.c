@@ -1,7 +1,7 @@
 // Tracebacks, and the names by which modules offer functions.
 #include "buffer.h"
 #include "builtin.h"
-#include "levels.h"
+#include "debug.h"
 #include "table.h"
 #include "text.h"
 
@@ -37,8 +37,8 @@ OwnedString rt_public_name(const Level *level) {
 
 static void add_level(Buffer *text, const Level *level) {
     const FunctionInfo *function = level->function;
-    char source[RT_SHORT_SOURCE_SIZE] = "[C]";
-    if (rt_is_lua_function(function)) rt_short_source(source, function->source);
+    char source[RT_SHORT_SOURCE_SIZE];
+    rt_short_source(source, rt_function_source(function));
     rt_buffer_add_format(text, "\n\t%s:", source);
     if (level->line > 0) rt_buffer_add_format(text, "%d:", level->line);
 
