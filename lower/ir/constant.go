@@ -12,6 +12,7 @@ const (
 	ConstFloat
 	ConstString
 	ConstBuiltin // a library function, named by its C symbol in Text; native code only
+	ConstClosure // the one closure of Function, which captures nothing; native code only
 )
 
 // MaxShortString is the length in bytes up to which strings are interned.
@@ -23,6 +24,8 @@ type Constant struct {
 	Int   int64
 	Float float64
 	Text  string
+
+	Function *Function
 }
 
 // TableData is a table constructor that holds only constants and other such
@@ -45,7 +48,7 @@ type Datum struct {
 }
 
 // Const returns an operand for a constant.
-func Const(c Constant) *Value { return &Value{ID: -1, Const: &c, Type: c.Type()} }
+func Const(c Constant) *Value { return &Value{ID: -1, Const: &c, Type: c.Type(), Known: c.Function} }
 
 // Nil returns the constant nil.
 func Nil() *Value { return Const(Constant{}) }
@@ -69,7 +72,7 @@ func String(s string) *Value { return Const(Constant{Kind: ConstString, Text: s}
 
 // Type returns the constant's type.
 func (c Constant) Type() Type {
-	return [...]Type{TypeNil, TypeFalse, TypeTrue, TypeInt, TypeFloat, TypeString, TypeLightFunction}[c.Kind]
+	return [...]Type{TypeNil, TypeFalse, TypeTrue, TypeInt, TypeFloat, TypeString, TypeLightFunction, TypeLightFunction}[c.Kind]
 }
 
 // ShortString returns the text of a constant that is an interned string.

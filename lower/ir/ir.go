@@ -91,6 +91,8 @@ type Value struct {
 	Const    *Constant // set for a constant, which belongs to no function
 	Variable *Variable // the variable that it holds, or whose cell it holds; nil for a temporary
 	Type     Type      // what it is proven to be; set by the native passes
+	Known    *Function // its code, if it is a function at all; set by the native passes
+	Owned    bool      // a parameter that is handed a reference; set by the ownership pass
 }
 
 // Block is a run of instructions, the last of which is its only terminator.

@@ -1,12 +1,157 @@
 package ir
 
+import (
+	"fmt"
+	"strings"
+)
+
+// The operations that only the native passes emit.
+const (
+	OpIsType     Op = firstNativeOp + iota // r0 = whether a0 is in Mask
+	OpNarrow                               // r0 = a0, which a test has shown to be in Mask
+	OpIsFunction                           // r0 = whether a0 is a closure of Function
+	OpStaticGet                            // r0 = static variable Index, which is Variable
+	OpStaticSet                            // static variable Index = a0
+	OpCaptureSet                           // field Index of closure a0, which holds Variable itself, = a1
+	// OpPrimitive calls the runtime function Primitive. Keys names the key of
+	// its cache, or the keys of its shape; Mask bounds its result.
+	OpPrimitive
+	OpPack        // r0 = a0, a1... as one pack; may Spread
+	OpUnreachable // ends a block whose end is never reached
+	OpRetain      // take a reference of our own to a0
+	OpRelease     // give up our reference to a0
+)
+
+var nativeOpNames = [...]string{
+	"istype", "narrow", "isfunction", "staticget", "staticset", "captureset", "primitive",
+	"pack", "unreachable", "retain", "release",
+}
+
 // Native holds what the native passes decide about a function.
-type Native struct{}
+type Native struct {
+	// Exposed says that callers which the compiler cannot see may reach it.
+	Exposed bool
+	// Returns has the type of each result if there is always the same number of
+	// them; otherwise ReturnsPack is set and the body returns them as one pack.
+	Returns     []Type
+	ReturnsPack bool
+	// Compact says that the function is compiled for size: no guesses, no inlining.
+	Compact bool
+	// NeedsThunk says that some call reaches it through the uniform signature.
+	NeedsThunk bool
+	// Recursive says that it lies on a cycle of direct calls, so its body tests the stack.
+	Recursive bool
+	// Takes marks the parameters whose reference a direct call hands over; the
+	// others are borrowed.
+	Takes   []bool
+	Storage Storage
+}
+
+// Storage is where the closures of a function live.
+type Storage uint8
+
+// The kinds of storage.
+const (
+	OnHeap Storage = iota
+	OnStack
+	InStaticData
+)
+
+// ClosureType is the type of the function's closures.
+func (n *Native) ClosureType() Type {
+	if n.Storage == OnHeap {
+		return TypeClosure
+	}
+	return TypeLightFunction
+}
 
 // NativeInstr holds what the native passes decide about an instruction.
-type NativeInstr struct{}
+type NativeInstr struct {
+	Mask      Type
+	Primitive string
+	Callee    *Function // what a call is proven to reach, and calls directly
+	Inlined   *Instr    // the call that this instruction was inlined at
+	Origin    *Function // the function whose source it comes from, if inlined
+
+	Tail      bool // a call that the source makes as a tail call
+	Unsettled bool // its pack may be a pending tail call, and is returned as it is
+	Pinned    bool // an allocation that stays, even unused, because it paces the collector
+	// Guarded says that a test has ruled out the rare case: a division by zero, a
+	// step of zero, or a store over a value that needs a release.
+	Guarded   bool
+	Immutable bool // a load from a place that is written once
+
+	KeepsSize bool // a new table that is not expected to grow
+
+	// Owned lists the references that the function holds while the instruction
+	// runs, if it may raise or yield: unwinding releases exactly these.
+	Owned []*Value
+}
 
 // notes returns the decisions in text, for the printer.
-func (n *NativeInstr) notes() []string { return nil }
+func (n *NativeInstr) notes() []string {
+	var notes []string
+	add := func(holds bool, format string, text string) {
+		if holds {
+			notes = append(notes, fmt.Sprintf(format, text))
+		}
+	}
+	add(n.Primitive != "", "%s", n.Primitive)
+	add(n.Mask != 0, "in %s", n.Mask.String())
+	add(n.Callee != nil, "%s", "direct")
+	add(n.Tail, "%s", "tail")
+	add(n.Guarded, "%s", "guarded")
+	owned := make([]string, len(n.Owned))
+	for i, value := range n.Owned {
+		owned[i] = value.String()
+	}
+	add(len(owned) > 0, "owning %s", strings.Join(owned, " "))
+	return notes
+}
 
-var nativeOpNames = [...]string{""}
+// Result returns the only result of an instruction.
+func (in *Instr) Result() *Value { return in.Results[0] }
+
+// IsCall reports whether the instruction calls its first argument.
+func (in *Instr) IsCall() bool { return in.Op == OpCall || in.Op == OpTailCall || in.Op == OpIterate }
+
+// Fixed returns the arguments before the spread pack, or all if there is none.
+func (in *Instr) Fixed() []*Value {
+	if in.Spread {
+		return in.Args[:len(in.Args)-1]
+	}
+	return in.Args
+}
+
+// Clone returns a copy that shares no list of operands with the original.
+func (in *Instr) Clone() *Instr {
+	clone := *in
+	clone.Args = append([]*Value(nil), in.Args...)
+	clone.Results = append([]*Value(nil), in.Results...)
+	return &clone
+}
+
+// Derive returns a new instruction at the same place in the source.
+func (in *Instr) Derive(op Op, results []*Value, args ...*Value) *Instr {
+	return &Instr{
+		Op: op, Results: results, Args: args, Pos: in.Pos,
+		NativeInstr: NativeInstr{Inlined: in.Inlined, Origin: in.Origin},
+	}
+}
+
+// Source returns the function whose text an instruction of f comes from.
+func (in *Instr) Source(f *Function) *Function {
+	if in.Origin != nil {
+		return in.Origin
+	}
+	return f
+}
+
+// Functions returns the functions of all chunks.
+func (p *Program) Functions() []*Function {
+	var functions []*Function
+	for _, chunk := range p.Chunks() {
+		functions = append(functions, chunk.Functions...)
+	}
+	return functions
+}

@@ -100,4 +100,4 @@ func (op Op) String() string {
 }
 
 // IsTerminator reports whether the operation ends a block.
-func (op Op) IsTerminator() bool { return op >= OpJump && op <= OpTailCall }
+func (op Op) IsTerminator() bool { return op >= OpJump && op <= OpTailCall || op == OpUnreachable }

@@ -122,6 +122,8 @@ func (c Constant) String() string {
 		return text
 	case ConstString:
 		return strconv.Quote(c.Text)
+	case ConstClosure:
+		return c.Function.Title()
 	case ConstBuiltin:
 		return "@" + c.Text
 	default:

@@ -19,6 +19,7 @@ const (
 	TypeLightFunction // a function in static storage or on the stack
 	TypeOther         // userdata or a coroutine
 	TypeCell
+	TypeSlot    // a cell that is not on the heap: a pointer into a frame
 	TypePack    // no value, or several
 	TypeFailure // what a fast path gives when it does not apply
 
@@ -43,7 +44,7 @@ var typeNames = []struct {
 	{TypeAny, "any"}, {TypeNil, "nil"}, {TypeBool, "bool"}, {TypeFalse, "false"}, {TypeTrue, "true"},
 	{TypeNumber, "number"}, {TypeInt, "int"}, {TypeFloat, "float"}, {TypeString, "string"},
 	{TypeTable, "table"}, {TypeFunction, "function"}, {TypeClosure, "closure"},
-	{TypeLightFunction, "light"}, {TypeOther, "other"}, {TypeCell, "cell"}, {TypePack, "pack"},
+	{TypeLightFunction, "light"}, {TypeOther, "other"}, {TypeCell, "cell"}, {TypeSlot, "slot"}, {TypePack, "pack"},
 	{TypeFailure, "failure"},
 }
 

@@ -34,9 +34,9 @@ func (op Op) arity() arity {
 	case OpUnpack:
 		return arity{1, 1, 0, many}
 	case OpForPrepare:
-		return arity{3, 3, 5, 5}
+		return arity{3, 3, 4, 5} // the native passes drop the last result, here and below
 	case OpForStep:
-		return arity{3, 3, 3, 3}
+		return arity{3, 3, 2, 3}
 	case OpIterate:
 		return arity{3, 3, 1, many}
 	case OpMarkClose, OpClose, OpBranch:

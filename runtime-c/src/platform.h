@@ -13,6 +13,7 @@
 #define RT_NORETURN __attribute__((noreturn))
 #define RT_UNUSED __attribute__((unused))
 #define RT_COPY __builtin_memcpy
+#define RT_UNREACHABLE() __builtin_unreachable()
 #else
 #define RT_LIKELY(condition) (condition)
 #define RT_UNLIKELY(condition) (condition)
@@ -22,7 +23,15 @@
 #define RT_NORETURN
 #define RT_UNUSED
 #define RT_COPY memcpy
+#define RT_UNREACHABLE() for (;;)
 void *memcpy(void *to, const void *from, size_t size);
+#endif
+
+// After a label: what follows is rare, so it is compiled for size.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__TINYC__)
+#define RT_COLD_LABEL __attribute__((cold))
+#else
+#define RT_COLD_LABEL
 #endif
 
 // Whether to switch stacks with Neap's own assembly. -DRT_PORTABLE says not to.
@@ -53,7 +62,8 @@ void *memcpy(void *to, const void *from, size_t size);
 // them as attributes and reads them.
 #ifndef RT_WRITES
 #define RT_ALLOCATES // may allocate, so a loop around it needs a safepoint
-#define RT_WRITES    // may change or free objects, which ends borrows from the heap
+#define RT_STORES    // may change objects, but drops no reference
+#define RT_WRITES    // may drop references, which ends borrows from the heap
 #define RT_RUNS_LUA  // may also raise, yield or run Lua code, so the caller's frame must be current
 #endif
 

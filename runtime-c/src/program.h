@@ -11,6 +11,7 @@
 //   Shape *shapes[shape_count];
 //   FieldCache fields[field_count];
 //   MethodCache methods[method_count];
+//   TableSite tables[];
 //
 // Equal strings are one object across all units, long ones too.
 typedef struct Unit {

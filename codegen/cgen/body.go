@@ -1,0 +1,259 @@
+package cgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// body writes the statements of one function.
+type body struct {
+	*unit
+	f     *ir.Function
+	name  string
+	frame *frame
+	used  []bool // by value
+	hot   []bool // by block
+
+	locals   []string // declarations other than those of values
+	argCount int      // the length of the array args
+	labelled []bool   // by block
+	lines    []line
+
+	block    *ir.Block
+	in       *ir.Instr
+	isLinked bool
+	stored   spills
+}
+
+// line is a statement, or the start of a block.
+type line struct {
+	text  string
+	chunk *ir.Chunk
+	at    int32
+	block *ir.Block
+}
+
+func newBody(u *unit, f *ir.Function) *body {
+	b := &body{
+		unit: u, f: f, name: u.names.function(f), frame: newFrame(f), hot: f.HotBlocks(),
+		used: make([]bool, f.NumValues), labelled: make([]bool, len(f.Blocks)),
+	}
+	f.MapUses(func(value *ir.Value) *ir.Value {
+		if value.Const == nil {
+			b.used[value.ID] = true
+		}
+		return value
+	})
+	return b
+}
+
+func (b *body) emit(format string, args ...any) {
+	b.lines = append(b.lines, line{text: fmt.Sprintf(format, args...), chunk: b.in.Source(b.f).Chunk, at: b.in.Pos.Line})
+}
+
+func (b *body) write() {
+	// Rare blocks go last, out of the reader's way.
+	order := slices.Clone(b.f.Blocks)
+	slices.SortStableFunc(order[1:], func(x, y *ir.Block) int { return rank(x) - rank(y) })
+	for i, block := range order {
+		b.block, b.isLinked, b.stored = block, b.frame.linked[block.ID], b.frame.enter(block)
+		b.lines = append(b.lines, line{block: block})
+		for _, b.in = range block.Instrs {
+			b.prepare()
+			b.instruction()
+		}
+		var next *ir.Block
+		if i+1 < len(order) {
+			next = order[i+1]
+		}
+		b.leave(next)
+	}
+	if len(b.frame.sites) > 0 {
+		b.frame.writeMap(b.unit, b.name)
+	}
+	attribute := ""
+	if !slices.Contains(b.hot, true) && b.f.Parent == nil {
+		attribute = "RT_COLD "
+	}
+	if b.stackTest(b.f) > 0 {
+		attribute += "RT_NOINLINE " // its frame comes after the thunk's test of the stack
+	}
+	b.printf("#line %d\n%s%s {\n", max(b.f.Pos.Line, 1), attribute, b.signature(b.f))
+	b.writeDeclarations()
+	b.writeLines()
+	b.printf("}\n")
+}
+
+func rank(block *ir.Block) int {
+	if block.Cold {
+		return 1
+	}
+	return 0
+}
+
+func (b *body) self() string {
+	if hasSelf(b.f) {
+		return "self"
+	}
+	return "(Closure *)&" + b.name + "_closure"
+}
+
+func (b *body) writeDeclarations() {
+	byForm, order := map[*form][]string{}, []*form{}
+	declare := func(values []*ir.Value) {
+		for _, value := range values {
+			if form := formOf(value.Type); b.used[value.ID] {
+				if byForm[form] == nil {
+					order = append(order, form)
+				}
+				byForm[form] = append(byForm[form], local(value.Variable, value.ID))
+			}
+		}
+	}
+	for _, block := range b.f.Blocks {
+		declare(block.Params)
+		for _, in := range block.Instrs {
+			declare(in.Results)
+		}
+	}
+	for _, form := range order {
+		base, pointer, _ := strings.Cut(form.cType, " ")
+		for names := range slices.Chunk(byForm[form], 12) {
+			b.printf("    RT_UNUSED %s %s%s;\n", base, pointer, strings.Join(names, ", "+pointer))
+		}
+	}
+	if b.frame.slotCount > 0 {
+		b.printf("    struct { Frame record; Value slots[%d]; } frame;\n", b.frame.slotCount)
+	} else if len(b.frame.sites) > 0 {
+		b.printf("    struct { Frame record; } frame;\n")
+	}
+	if b.argCount > 0 {
+		b.printf("    Value args[%d];\n", b.argCount)
+	}
+	for _, declaration := range b.locals {
+		b.printf("    %s;\n", declaration)
+	}
+	if b.used[b.f.Self.ID] {
+		b.printf("    RT_UNUSED %s%s = %s;\n", formOf(b.f.Self.Type).cType, local(b.f.Self.Variable, b.f.Self.ID),
+			convert(b.self(), formOf(b.f.ClosureType()), formOf(b.f.Self.Type)))
+	}
+	_, names := parameters(b.f)
+	if len(names) > 0 {
+		b.printf("    (void)%s;\n", strings.Join(names, ", (void)"))
+	}
+	if b.f.Recursive {
+		deeper := "return " + call(b.name+"_deeper", names...) + ";"
+		if firstResult(b.f) == nil {
+			deeper = "{ " + call(b.name+"_deeper", names...) + "; return; }"
+		}
+		b.printf("    if (RT_UNLIKELY(rt_stack_is_low(%d))) %s\n", b.stackTest(b.f), deeper)
+	}
+}
+
+// writeLines keeps each statement on the line of the Lua code that it comes from.
+func (b *body) writeLines() {
+	chunk, next := b.f.Chunk, int32(-1)
+	for _, l := range b.lines {
+		switch {
+		case l.block != nil && b.labelled[l.block.ID] && l.block.Cold:
+			b.printf("b%d: RT_COLD_LABEL;\n", l.block.ID)
+			next++
+		case l.block != nil && b.labelled[l.block.ID]:
+			b.printf("b%d:\n", l.block.ID)
+			next++
+		case l.block == nil:
+			if at := max(l.at, 1); l.chunk != chunk {
+				b.printf("#line %d %s\n", at, quote(l.chunk.Source[1:]))
+			} else if at != next {
+				b.printf("#line %d\n", at)
+			}
+			b.printf("    %s\n", l.text)
+			chunk, next = l.chunk, max(l.at, 1)+1
+		}
+	}
+}
+
+func (b *body) link() string {
+	statement := fmt.Sprintf("rt_enter(&frame.record, &%s_map); ", b.name)
+	if b.RecordsClosures {
+		statement += "frame.record.closure = " + b.self() + "; "
+	}
+	return statement
+}
+
+// prepare makes the frame current, if the instruction needs that.
+func (b *body) prepare() {
+	missing := b.frame.pass(b.in, b.stored)
+	if !isSite(b.in) {
+		return
+	}
+	var text strings.Builder
+	if !b.isLinked {
+		b.isLinked = true
+		text.WriteString(b.link())
+	}
+	for _, value := range missing {
+		fmt.Fprintf(&text, "rt_put(&frame.slots[%d], %s); ", b.frame.slots[value], b.boxed(value))
+	}
+	b.emit("%sframe.record.site = %d;", &text, b.frame.site(b.f, b.in))
+}
+
+// leave writes a block's jump or branch.
+func (b *body) leave(next *ir.Block) {
+	succs := b.block.Succs
+	if len(succs) == 2 {
+		condition, first, second := b.truthy(b.in.Args[0]), succs[0], succs[1]
+		if first.To == next && !first.To.Cold || second.To.Cold && !first.To.Cold {
+			condition, first, second = "!"+condition, second, first
+		}
+		if first.To.Cold && !b.block.Cold {
+			condition = call("RT_UNLIKELY", condition)
+		}
+		if crossing := b.cross(first); crossing == "" {
+			b.emit("if (%s) %s", condition, b.jump(first.To))
+		} else {
+			b.emit("if (%s) { %s%s }", condition, crossing, b.jump(first.To))
+		}
+		succs = []ir.Edge{second}
+	}
+	for _, edge := range succs {
+		if text := b.cross(edge); edge.To != next || edge.To.Cold != b.block.Cold {
+			b.emit("%s%s", text, b.jump(edge.To))
+		} else {
+			b.emit("%s;", strings.TrimSuffix(text, "; "))
+		}
+	}
+}
+
+func (b *body) jump(to *ir.Block) string {
+	b.labelled[to.ID] = true
+	return fmt.Sprintf("goto b%d;", to.ID)
+}
+
+// cross spells what happens on an edge: its parameters are assigned all at once.
+func (b *body) cross(edge ir.Edge) string {
+	var early, late strings.Builder
+	if b.frame.linked[edge.To.ID] && !b.isLinked {
+		early.WriteString(b.link())
+	}
+	scoped := false
+	for i, param := range edge.To.Params {
+		arg, form := edge.Args[i], formOf(param.Type)
+		if arg == param || !b.used[param.ID] {
+			continue
+		}
+		value := b.operand(arg, form)
+		if at := slices.Index(edge.To.Params[:i], arg); at >= 0 && edge.Args[at] != arg {
+			fmt.Fprintf(&early, "%sold%d = %s; ", form.cType, i, value)
+			value, scoped = fmt.Sprintf("old%d", i), true
+		}
+		fmt.Fprintf(&late, "%s = %s; ", local(param.Variable, param.ID), value)
+	}
+	if scoped {
+		return "{ " + early.String() + late.String() + "} "
+	}
+	return early.String() + late.String()
+}

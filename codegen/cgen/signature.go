@@ -1,0 +1,263 @@
+package cgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+)
+
+// The calling convention of a body: its closure, unless that is static; its
+// parameters; the count and array of "..."; and a pointer for each result but the first.
+
+func hasSelf(f *ir.Function) bool { return f.Storage != ir.InStaticData }
+
+// firstResult returns the form of what a body returns, or nil if that is void.
+func firstResult(f *ir.Function) *form {
+	switch {
+	case f.ReturnsPack:
+		return valueForm
+	case len(f.Returns) == 0:
+		return nil
+	default:
+		return formOf(f.Returns[0])
+	}
+}
+
+// parameters returns the C type and the name of each parameter of a body.
+func parameters(f *ir.Function) (types, names []string) {
+	add := func(cType, name string) { types, names = append(types, cType), append(names, name) }
+	if hasSelf(f) {
+		add("Closure *", "self")
+	}
+	for _, param := range f.Params {
+		add(formOf(param.Type).cType, local(param.Variable, param.ID))
+	}
+	if f.Varargs != nil {
+		add("int ", "extra_count")
+		add("const Value *", "extra")
+	}
+	for i := 1; i < len(f.Returns); i++ {
+		add(formOf(f.Returns[i]).cType+"*", fmt.Sprintf("result%d", i))
+	}
+	return types, names
+}
+
+func (u *unit) signature(f *ir.Function) string { return signatureOf(f, u.names.function(f)) }
+
+func signatureOf(f *ir.Function, name string) string {
+	result := "void "
+	if f.ReturnsPack {
+		result = "Results "
+	} else if first := firstResult(f); first != nil {
+		result = first.cType
+	}
+	declarations, names := parameters(f)
+	for i := range declarations {
+		declarations[i] += names[i]
+	}
+	if len(declarations) == 0 {
+		declarations = []string{"void"}
+	}
+	return result + call(name, declarations...)
+}
+
+// context declares the struct of a function's closures, and returns its type.
+func (u *unit) context(f *ir.Function) string {
+	name := "struct " + u.names.function(f) + "_context"
+	fields := ""
+	for i, variable := range f.Captures {
+		fields += "    Value " + local(variable, i) + ";\n"
+	}
+	u.declare(name + " {\n    Closure closure;\n" + fields + "};")
+	return name
+}
+
+// thunk spells the code of a function's closures.
+func (u *unit) thunk(f *ir.Function) string {
+	if !f.NeedsThunk {
+		return "NULL"
+	}
+	name := u.names.function(f) + "_thunk"
+	u.declare("Results " + name + "(Closure *self, int count, const Value *args);")
+	return name
+}
+
+// info spells the address of a function's description. One that was inlined
+// everywhere is described by each unit that shows it in a traceback.
+func (u *unit) info(f *ir.Function) string {
+	name := u.names.function(f) + "_info"
+	if u.defined[f] {
+		u.declare("extern const FunctionInfo " + name + ";")
+	} else {
+		u.declare("static " + u.describe(f, "NULL"))
+	}
+	return "&" + name
+}
+
+func (u *unit) describe(f *ir.Function, code string) string {
+	kind, upvalues := "FUNCTION_LUA", "NULL"
+	if f.Chunk.Library {
+		kind = "FUNCTION_LIBRARY_LUA"
+	} else if f.Parent == nil {
+		kind = "FUNCTION_MAIN_CHUNK"
+	}
+	if f.Chunk.SharedUpvalues {
+		names := ""
+		for _, variable := range f.Captures {
+			names += variable.Name + "\x00"
+		}
+		upvalues = quote(names)
+	}
+	lastLine := f.LastLine
+	if f.Parent == nil {
+		lastLine = 0
+	}
+	return fmt.Sprintf("const FunctionInfo %s_info = {\n    %s, %s, %s, %d, %d, %s, %d, %d, %t};", u.names.function(f),
+		code, quote(f.Chunk.Source), upvalues, f.Pos.Line, lastLine, kind, len(f.Captures), len(f.Params), f.Varargs != nil)
+}
+
+func (u *unit) function(f *ir.Function) {
+	name := u.names.function(f)
+	u.printf("\n#line %d %s\n", max(f.Pos.Line, 1), quote(f.Chunk.Source[1:]))
+	u.printf("%s\n", u.describe(f, u.thunk(f)))
+	if f.Storage == ir.InStaticData {
+		u.printf("const Closure %s_closure = {.code = %s, .info = &%[1]s_info};\n", name, u.thunk(f))
+	}
+	if f.Recursive {
+		u.onNewStack(f)
+	}
+	newBody(u, f).write()
+	if f.NeedsThunk {
+		u.writeThunk(f)
+	}
+}
+
+// freeStack is the room that a passed test of the stack leaves for generated code.
+const freeStack = 8 << 10
+
+// stackNeed bounds the bytes of stack that a function takes before the next test of it.
+func (p *program) stackNeed(f *ir.Function) int {
+	if _, seen := p.needs[f]; !seen {
+		p.needs[f] = frameSize(f)
+		deepest := 0
+		for _, in := range f.Instrs() {
+			if callee := in.Callee; callee != nil && callee.Recursive {
+				deepest = max(deepest, frameSize(callee))
+			} else if callee != nil {
+				deepest = max(deepest, p.stackNeed(callee))
+			}
+		}
+		p.needs[f] += deepest
+	}
+	return p.needs[f]
+}
+
+// frameSize allows for a C compiler that gives each variable a place of its own.
+func frameSize(f *ir.Function) int {
+	values := len(f.Params) + 16
+	for _, block := range f.Blocks {
+		values += len(block.Params)
+		for _, in := range block.Instrs {
+			values += len(in.Results)
+		}
+	}
+	return 24 * values
+}
+
+func (p *program) stackTest(f *ir.Function) int { return max(0, p.stackNeed(f)-freeStack) }
+
+func mayRunLua(f *ir.Function) bool {
+	for _, in := range f.Instrs() {
+		if primitive.EffectOf(in) == primitive.RunsLua {
+			return true
+		}
+	}
+	return false
+}
+
+func (u *unit) writeThunk(f *ir.Function) {
+	name := u.names.function(f)
+	u.printf("#line %d\nResults %s_thunk(RT_UNUSED Closure *self, RT_UNUSED int count, RT_UNUSED const Value *args) {\n", max(f.Pos.Line, 1), name)
+	if need := u.stackTest(f); need > 0 || mayRunLua(f) && !f.Recursive {
+		u.printf("    if (RT_UNLIKELY(rt_stack_is_low(%d))) return rt_call_with_stack(%[1]d, self, count, args);\n", need)
+	}
+	var args, results []string
+	if hasSelf(f) {
+		args = append(args, "self")
+	}
+	for i, param := range f.Params {
+		arg := fmt.Sprintf("rt_nth(%d, count, args)", i)
+		if param.Owned {
+			arg = call("rt_retain", arg)
+		}
+		args = append(args, convert(arg, valueForm, formOf(param.Type)))
+	}
+	if fixed := len(f.Params); f.Varargs != nil && fixed == 0 {
+		args = append(args, "count", "args")
+	} else if f.Varargs != nil {
+		args = append(args, fmt.Sprintf("count > %d ? count - %[1]d : 0, count > %[1]d ? args + %[1]d : args", fixed))
+	}
+	for i, t := range f.Returns {
+		results = append(results, convert(fmt.Sprintf("result%d", i), formOf(t), valueForm))
+		if u.printf("    %sresult%d;\n", formOf(t).cType, i); i > 0 {
+			args = append(args, fmt.Sprintf("&result%d", i))
+		}
+	}
+	switch {
+	case f.ReturnsPack:
+		u.printf("    return %s;\n}\n", call(name, args...))
+	case len(results) == 0:
+		u.printf("    %s;\n    return rt_no_results();\n}\n", call(name, args...))
+	default:
+		u.printf("    result0 = %s;\n    return %s;\n}\n", call(name, args...), pack(results))
+	}
+}
+
+// pack spells owned values as one.
+func pack(values []string) string {
+	switch len(values) {
+	case 0:
+		return "rt_no_results()"
+	case 1:
+		return values[0]
+	case 2, 3:
+		return call(fmt.Sprintf("rt_results%d", len(values)), values...)
+	default:
+		return fmt.Sprintf("rt_results_of(%d, (Value[]){%s})", len(values), strings.Join(values, ", "))
+	}
+}
+
+// onNewStack writes what a recursive body calls when the stack is low: itself again, by
+// way of the runtime and its thunk.
+func (u *unit) onNewStack(f *ir.Function) {
+	name, self, args := u.names.function(f), "self", []string{}
+	if !hasSelf(f) {
+		self = "(Closure *)&" + name + "_closure"
+	}
+	for _, param := range f.Params {
+		args = append(args, u.boxed(param))
+	}
+	extra := "0, NULL"
+	if f.Varargs != nil {
+		extra = "extra_count, extra"
+	}
+	u.printf("static RT_COLD RT_NOINLINE %s {\n    Value args[] = {%s};\n", signatureOf(f, name+"_deeper"),
+		strings.Join(slices.Concat(args, []string{"rt_nil()"}), ", "))
+	results := fmt.Sprintf("rt_call_deeper(%d, %s, %d, args, %s)", u.stackTest(f), self, len(args), extra)
+	if f.ReturnsPack {
+		u.printf("    return %s;\n}\n", results)
+		return
+	}
+	u.printf("    Value results[%d];\n    rt_take_slow(%s, %d, results);\n", len(f.Returns)+1, results, len(f.Returns))
+	for i, t := range slices.Backward(f.Returns) {
+		target := fmt.Sprintf("*result%d =", i)
+		if i == 0 {
+			target = "return"
+		}
+		u.printf("    %s %s;\n", target, convert(fmt.Sprintf("results[%d]", i), valueForm, formOf(t)))
+	}
+	u.printf("}\n")
+}

@@ -1,0 +1,175 @@
+package optimise
+
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// BindCalls fixes each function's C signature, and how each call reaches it.
+//
+// A call whose callee is proven goes straight to its body. A tail call becomes a call
+// and a return: an ordinary call where no chain of tail calls can lead back, and
+// otherwise one that goes through the runtime's trampoline.
+func BindCalls(p *Program, whole bool) {
+	summaries := infer(p, whole)
+	applyFacts(p, summaries)
+	functions := p.Functions()
+	tailCycles := components(functions, func(in *ir.Instr) *ir.Function {
+		if in.Op != ir.OpTailCall {
+			return nil
+		}
+		return provenCallee(in)
+	})
+	for _, f := range functions {
+		f.NeedsThunk = f.NeedsThunk || f.Exposed
+		for _, block := range f.Blocks {
+			rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool {
+				if !in.IsCall() {
+					return false
+				}
+				callee := provenCallee(in)
+				onCycle := in.Op == ir.OpTailCall && callee != nil && tailCycles[callee] == tailCycles[f]
+				if callee != nil && !in.Spread && !onCycle {
+					in.Callee = callee
+				} else if known := in.Args[0].Known; known != nil {
+					known.NeedsThunk = true
+				}
+				if in.Op == ir.OpTailCall {
+					splitTailCall(e, in, summaries[in.Callee])
+					return true
+				}
+				in.Op = ir.OpCall
+				return false
+			})
+		}
+	}
+	cycles := components(functions, func(in *ir.Instr) *ir.Function { return in.Callee })
+	for _, f := range functions {
+		for _, in := range f.Instrs() {
+			if in.Callee != nil && cycles[in.Callee] == cycles[f] {
+				f.Recursive, f.NeedsThunk = true, true
+			}
+		}
+		chooseSignature(f)
+	}
+	for _, f := range functions {
+		matchResults(f)
+	}
+}
+
+func splitTailCall(e *emitter, in *ir.Instr, callee *summary) {
+	in.Op, in.Tail = ir.OpCall, true
+	if callee != nil && !callee.returns {
+		e.append(in)
+		e.effect(ir.OpUnreachable)
+		return
+	}
+	if callee != nil && callee.hasArity() {
+		for _, result := range callee.results {
+			in.Results = append(in.Results, e.value(result.types))
+		}
+	} else {
+		in.Open, in.Unsettled, in.Results = true, true, []*ir.Value{e.value(ir.TypeAny | ir.TypePack)}
+	}
+	e.append(in)
+	e.effect(ir.OpReturn, slices.Clone(in.Results)...).Spread = in.Open
+}
+
+// maxDirectResults bounds the results that a body gives in C variables.
+const maxDirectResults = 8
+
+func chooseSignature(f *ir.Function) {
+	first := true
+	for _, block := range f.Blocks {
+		last := block.Terminator()
+		if last.Op != ir.OpReturn {
+			continue
+		}
+		if first {
+			f.Returns, first = make([]ir.Type, len(last.Args)), false
+		}
+		if last.Spread || len(last.Args) != len(f.Returns) || len(last.Args) > maxDirectResults {
+			f.Returns, f.ReturnsPack = nil, true
+			break
+		}
+		for i, arg := range last.Args {
+			f.Returns[i] |= arg.Type
+		}
+	}
+	for _, block := range f.Blocks {
+		rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool {
+			if in.Op == ir.OpReturn && f.ReturnsPack && (len(in.Args) != 1 || in.Args[0] == f.Varargs) {
+				pack := e.compute(ir.OpPack, ir.TypeAny|ir.TypePack, in.Args...)
+				pack.Spread, in.Spread, in.Args = in.Spread, true, []*ir.Value{pack.Result()}
+			}
+			return false
+		})
+	}
+}
+
+// matchResults makes each direct call take exactly the results that its callee gives.
+func matchResults(f *ir.Function) {
+	missing := substitution{}
+	for _, block := range f.Blocks {
+		rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool {
+			if in.Callee == nil || in.Callee.ReturnsPack {
+				return false
+			}
+			wanted, open := in.Results, in.Open
+			in.Results, in.Open, in.Unsettled = nil, false, false
+			for i, t := range in.Callee.Returns {
+				if i < len(wanted) && !open {
+					in.Results = append(in.Results, wanted[i])
+				} else {
+					in.Results = append(in.Results, e.value(t))
+				}
+			}
+			e.append(in)
+			if open {
+				e.append(in.Derive(ir.OpPack, wanted, slices.Clone(in.Results)...))
+				return true
+			}
+			for _, result := range wanted[min(len(wanted), len(in.Results)):] {
+				missing[result] = ir.Nil()
+			}
+			return true
+		})
+	}
+	f.MapUses(missing.of)
+}
+
+// components numbers the strongly connected components of the graph in which
+// target gives the edges of each instruction. It is Tarjan's algorithm.
+func components(functions []*ir.Function, target func(*ir.Instr) *ir.Function) map[*ir.Function]int {
+	component, index := map[*ir.Function]int{}, map[*ir.Function]int{}
+	var stack []*ir.Function
+	var visit func(*ir.Function) int
+	visit = func(f *ir.Function) int {
+		index[f] = len(index) + 1
+		lowest, base := index[f], len(stack)
+		stack = append(stack, f)
+		for _, in := range f.Instrs() {
+			switch next := target(in); {
+			case next == nil || component[next] != 0:
+			case index[next] == 0:
+				lowest = min(lowest, visit(next))
+			default:
+				lowest = min(lowest, index[next])
+			}
+		}
+		if lowest == index[f] {
+			for _, member := range stack[base:] {
+				component[member] = lowest
+			}
+			stack = stack[:base]
+		}
+		return lowest
+	}
+	for _, f := range functions {
+		if index[f] == 0 {
+			visit(f)
+		}
+	}
+	return component
+}

@@ -1,0 +1,168 @@
+package optimise
+
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// binding is where a captured variable is found, if not in a context field.
+type binding struct {
+	constant *ir.Value
+	static   int
+	isCell   bool // the static stands for the variable's cell
+}
+
+// EraseCaptures takes out of contexts what needs no field: constants, and the
+// variables that the main chunk declares only once, which become statics. A
+// function left with no field needs no context, and becomes a constant itself
+// unless the program could tell its closures apart.
+//
+//	local limit, seen = 10, {}
+//	local function full() return #seen >= limit end
+//
+// Here full reads a static and a constant, and is never allocated.
+func EraseCaptures(p *Program) {
+	for _, chunk := range p.Chunks() {
+		if !chunk.SharedUpvalues {
+			eraser := captureEraser{p: p, f: chunk.Functions[0], bound: map[*ir.Value]binding{}}
+			eraser.erase(nil, nil)
+		}
+	}
+}
+
+type captureEraser struct {
+	p        *Program
+	f        *ir.Function
+	bound    map[*ir.Value]binding
+	replaced substitution
+}
+
+// erase rewrites a function, given the binding of each erased field and the new
+// index of each other one.
+func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
+	f := c.f
+	c.replaced = substitution{}
+	if f.Storage == ir.InStaticData {
+		c.replaced[f.Self] = closureConstant(f)
+	}
+	depths := f.LoopDepths()
+	runsOnce := f.Chunk == c.p.Main && f.Parent == nil && !c.p.ManyStates
+	once := map[*ir.Value]bool{}
+	for _, block := range f.Blocks {
+		straight := runsOnce && depths[block.ID] == 0
+		for _, param := range block.Params {
+			once[param] = straight
+		}
+		for _, in := range block.Instrs {
+			c.replaced.applyTo(in.Args)
+			for _, result := range in.Results {
+				once[result] = straight
+			}
+			switch {
+			case in.Op == ir.OpClosure:
+				c.eraseFields(in, once)
+			case in.Op == ir.OpCapture && f.Parent != nil:
+				c.redirectCapture(in, erased, newIndex)
+			}
+		}
+	}
+	f.MapUses(c.replaced.of)
+	for _, block := range f.Blocks {
+		c.useStatics(block)
+	}
+	removeUnused(f)
+}
+
+func (c *captureEraser) redirectCapture(in *ir.Instr, erased map[int]binding, newIndex []int) {
+	b, isErased := erased[in.Index]
+	switch {
+	case !isErased:
+		in.Index = newIndex[in.Index]
+	case b.constant != nil:
+		c.replaced[in.Result()] = b.constant
+	default:
+		in.Op, in.Args, in.Function, in.Index, in.Immutable = ir.OpStaticGet, nil, nil, b.static, true
+		c.bound[in.Result()] = b
+	}
+}
+
+// lastsToExit reports whether a variable may hold its value until the program ends.
+func (c *captureEraser) lastsToExit(variable *ir.Variable) bool {
+	return !c.p.WatchesLifetimes || variable != nil && variable.Outermost
+}
+
+func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool) {
+	inner := closure.Function
+	erased, newIndex := map[int]binding{}, make([]int, len(closure.Args))
+	var args []*ir.Value
+	var captures []*ir.Variable
+	for i, arg := range closure.Args {
+		variable := inner.Captures[i]
+		if _, isBound := c.bound[arg]; !isBound && once[arg] && c.lastsToExit(variable) {
+			c.bound[arg] = binding{static: c.p.Statics, isCell: variable.Mode == ir.CaptureCell}
+			c.p.Statics++
+		}
+		if b, isBound := c.bound[arg]; isBound {
+			erased[i], variable.Mode = b, ir.CaptureStatic
+		} else if arg.Const != nil {
+			erased[i] = binding{constant: arg}
+		} else {
+			newIndex[i] = len(args)
+			args, captures = append(args, arg), append(captures, variable)
+		}
+	}
+	closure.Args, inner.Captures = args, captures
+	result := closure.Result()
+	onlyOne := once[result] && c.lastsToExit(result.Variable) && (result.Variable == nil || !result.Variable.Reassigned)
+	if len(args) == 0 && !closure.Pinned && (onlyOne || !inner.Exposed) {
+		inner.Storage = ir.InStaticData
+		c.replaced[result] = closureConstant(inner)
+	}
+	eraser := captureEraser{p: c.p, f: inner, bound: map[*ir.Value]binding{}}
+	eraser.erase(erased, newIndex)
+}
+
+// useStatics stores each static where its value is made, and turns the accesses
+// to a cell into accesses to the static that stands for it.
+func (c *captureEraser) useStatics(block *ir.Block) {
+	initialise := func(e *emitter, values []*ir.Value) {
+		for _, value := range values {
+			if b, isBound := c.bound[value]; isBound {
+				store := e.effect(ir.OpStaticSet, value)
+				store.Index, store.Guarded = b.static, true
+			}
+		}
+	}
+	first := block.Instrs[0]
+	rewriteBlock(c.f, block, func(e *emitter, in *ir.Instr) bool {
+		if in == first {
+			initialise(e, block.Params)
+		}
+		switch in.Op {
+		case ir.OpKeep:
+			in.Args = slices.DeleteFunc(in.Args, func(arg *ir.Value) bool {
+				_, isBound := c.bound[arg]
+				return isBound
+			})
+		case ir.OpNewCell:
+			if b, isBound := c.bound[in.Result()]; isBound {
+				in.Op, in.Results, in.Index, in.Guarded = ir.OpStaticSet, nil, b.static, true
+			}
+		case ir.OpCellGet:
+			if b, isBound := c.bound[in.Args[0]]; isBound {
+				in.Op, in.Args, in.Index = ir.OpStaticGet, nil, b.static
+			}
+		case ir.OpCellSet:
+			if b, isBound := c.bound[in.Args[0]]; isBound {
+				in.Op, in.Args, in.Index = ir.OpStaticSet, in.Args[1:], b.static
+			}
+		default:
+		}
+		e.append(in)
+		if in.Op != ir.OpStaticGet || !in.Immutable {
+			initialise(e, in.Results)
+		}
+		return true
+	})
+}

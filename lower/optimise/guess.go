@@ -1,0 +1,3 @@
+package optimise
+
+type guesses struct{}

@@ -1,0 +1,213 @@
+package optimise
+
+import "github.com/neap-lua/neap/lower/ir"
+
+// transfer applies one instruction, and reports whether control can pass it.
+func (n *inference) transfer(in *ir.Instr) bool {
+	switch in.Op {
+	case ir.OpCall, ir.OpIterate:
+		return n.transferCall(in)
+	case ir.OpTailCall:
+		n.transferTailCall(in)
+	case ir.OpReturn:
+		results := make([]fact, len(in.Args))
+		for i, arg := range in.Args {
+			results[i] = n.of(arg)
+		}
+		if in.Spread {
+			n.loseResults(n.current)
+		}
+		n.give(results, len(in.Fixed()), in.Spread)
+	case ir.OpNarrow:
+		narrowed := n.of(in.Args[0])
+		narrowed.types &= in.Mask
+		n.define(in.Result(), narrowed)
+		return narrowed.types != 0
+	case ir.OpClosure:
+		for i, arg := range in.Args {
+			n.store(&n.summaries[in.Function].captures[i], n.of(arg))
+		}
+		n.define(in.Result(), fact{in.Function.ClosureType(), in.Function})
+	case ir.OpCapture:
+		field := fact{types: ir.TypeCell}
+		if in.Variable.Mode != ir.CaptureCell {
+			field = n.load(&n.summaries[in.Function].captures[in.Index])
+		}
+		n.define(in.Result(), field)
+		return field.types != 0
+	case ir.OpCaptureSet:
+		n.store(&n.summaries[in.Function].captures[in.Index], n.of(in.Args[1]))
+	case ir.OpNewCell:
+		n.store(n.cell(in.Variable), n.of(in.Args[0]))
+		n.define(in.Result(), fact{types: ir.TypeCell})
+	case ir.OpCellSet:
+		n.store(n.cell(in.Variable), n.of(in.Args[1]))
+		in.Mask = n.load(n.cell(in.Variable)).types
+	case ir.OpCellGet:
+		return n.defineLoaded(in, n.cell(in.Variable))
+	case ir.OpStaticSet:
+		n.store(&n.statics[in.Index], n.of(in.Args[0]))
+		in.Mask = n.load(&n.statics[in.Index]).types
+	case ir.OpStaticGet:
+		return n.defineLoaded(in, &n.statics[in.Index])
+	case ir.OpIsFunction:
+		n.define(in.Result(), fact{types: isFunctionType(n.of(in.Args[0]), in.Function)})
+	default:
+		n.transferPlain(in)
+	}
+	if in.Op == ir.OpCaptureSet {
+		in.Mask = n.load(&n.summaries[in.Function].captures[in.Index]).types
+	}
+	return true
+}
+
+func (n *inference) defineLoaded(in *ir.Instr, from *place) bool {
+	loaded := n.load(from)
+	n.define(in.Result(), loaded)
+	return loaded.types != 0
+}
+
+func (n *inference) transferCall(in *ir.Instr) bool {
+	callee := n.call(in)
+	if callee != nil && !callee.returns {
+		return false
+	}
+	for i, result := range in.Results {
+		outcome := anything
+		if callee != nil {
+			outcome = n.result(callee, i)
+		}
+		if in.Open && (callee == nil || callee.fewest != 1 || callee.most != 1) {
+			outcome = fact{types: ir.TypeAny | ir.TypePack}
+			if callee != nil {
+				n.loseResults(callee)
+			}
+		}
+		n.define(result, outcome)
+	}
+	return true
+}
+
+func (n *inference) transferTailCall(in *ir.Instr) {
+	callee := n.call(in)
+	switch {
+	case callee == nil:
+		n.give(nil, 0, true)
+	case callee.returns:
+		results := make([]fact, callee.most)
+		for i := range results {
+			results[i] = n.load(callee.results[i])
+		}
+		n.give(results, callee.fewest, false)
+	}
+}
+
+// transferPlain applies an instruction whose results follow from the types of its
+// arguments alone.
+func (n *inference) transferPlain(in *ir.Instr) {
+	var buffer [4]ir.Type
+	args := buffer[:0]
+	for _, arg := range in.Args {
+		args = append(args, n.of(arg).types)
+		if in.Op != ir.OpKeep && in.Op != ir.OpIsType && in.Op != ir.OpBranch && in.Op != ir.OpNot {
+			n.expose(n.of(arg).code)
+		}
+	}
+	for i, result := range in.Results {
+		n.define(result, fact{types: resultType(in, args, i)})
+	}
+}
+
+func isFunctionType(value fact, code *ir.Function) ir.Type {
+	switch {
+	case !value.types.May(ir.TypeFunction) || value.code != nil && value.code != code:
+		return ir.TypeFalse
+	case value.code == code && value.types.Is(ir.TypeFunction):
+		return ir.TypeTrue
+	default:
+		return ir.TypeBool
+	}
+}
+
+// resultType gives the type of result number i, from the types of the arguments.
+func resultType(in *ir.Instr, args []ir.Type, i int) ir.Type {
+	var all ir.Type
+	for _, arg := range args {
+		all |= arg
+	}
+	switch in.Op {
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpFloorDiv, ir.OpMod, ir.OpNegate, ir.OpDiv, ir.OpPow,
+		ir.OpBitAnd, ir.OpBitOr, ir.OpBitXor, ir.OpShiftLeft, ir.OpShiftRight, ir.OpBitNot:
+		if all.Is(ir.TypeNumber) {
+			return arithmeticType(in.Op, args[0], args[len(args)-1])
+		}
+	case ir.OpEqual, ir.OpLess, ir.OpLessEqual:
+		return ir.TypeBool
+	case ir.OpNot:
+		return testType(all, ir.TypeFalsy)
+	case ir.OpIsType:
+		return testType(all, in.Mask)
+	case ir.OpLength:
+		if all.Is(ir.TypeString) {
+			return ir.TypeInt
+		}
+	case ir.OpConcat:
+		if all.Is(ir.TypeString | ir.TypeNumber) {
+			return ir.TypeString
+		}
+	case ir.OpGlobals, ir.OpNewTable, ir.OpDataTable:
+		return ir.TypeTable
+	case ir.OpForPrepare, ir.OpForStep:
+		if i == 0 {
+			return ir.TypeBool
+		}
+		return arithmeticType(ir.OpAdd, loopOperand(args[0]), loopOperand(args[2]))
+	case ir.OpPack:
+		return ir.TypeAny | ir.TypePack
+	case ir.OpPrimitive:
+		return primitiveType(in, all, i)
+	default:
+	}
+	return ir.TypeAny
+}
+
+// loopOperand is the kind of number that a numeric for makes of its start or step.
+func loopOperand(t ir.Type) ir.Type {
+	if t.May(^ir.TypeInt) {
+		return t&ir.TypeInt | ir.TypeFloat
+	}
+	return t
+}
+
+func arithmeticType(op ir.Op, a, b ir.Type) ir.Type {
+	switch op {
+	case ir.OpDiv, ir.OpPow:
+		return ir.TypeFloat
+	case ir.OpBitAnd, ir.OpBitOr, ir.OpBitXor, ir.OpShiftLeft, ir.OpShiftRight, ir.OpBitNot:
+		return ir.TypeInt
+	default:
+		return a&b&ir.TypeInt | (a|b)&ir.TypeFloat
+	}
+}
+
+func testType(t, mask ir.Type) ir.Type {
+	var outcomes ir.Type
+	if t.May(mask) {
+		outcomes |= ir.TypeTrue
+	}
+	if t.May(^mask) {
+		outcomes |= ir.TypeFalse
+	}
+	return outcomes
+}
+
+func primitiveType(in *ir.Instr, args ir.Type, i int) ir.Type {
+	switch {
+	case i > 0:
+		return ir.TypeAny
+	case keepsNumberKind[in.Primitive]:
+		return in.Mask & args
+	default:
+		return in.Mask
+	}
+}

@@ -1,0 +1,208 @@
+package optimise
+
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+)
+
+// isRemovable reports whether an instruction does nothing but give its results.
+func isRemovable(in *ir.Instr) bool {
+	switch in.Op {
+	case ir.OpNot, ir.OpGlobals, ir.OpNewCell, ir.OpCellGet, ir.OpCapture, ir.OpUnpack, ir.OpForStep,
+		ir.OpIsType, ir.OpNarrow, ir.OpIsFunction, ir.OpStaticGet, ir.OpPack:
+		return true
+	case ir.OpNewTable, ir.OpClosure:
+		return !in.Pinned
+	case ir.OpPrimitive:
+		return primitive.Named(in.Primitive).Effect <= primitive.Allocates
+	default:
+		return directPrimitive(in) != ""
+	}
+}
+
+// removeUnused deletes the instructions and block parameters that nothing needs.
+func removeUnused(f *ir.Function) {
+	definitions := f.Definitions()
+	type param struct{ block, index int }
+	params := make(map[*ir.Value]param)
+	for _, block := range f.Blocks {
+		for i, value := range block.Params {
+			params[value] = param{block.ID, i}
+		}
+	}
+	incoming := f.Predecessors()
+	needed := make([]bool, f.NumValues)
+	var pending []*ir.Value
+	need := func(values ...*ir.Value) {
+		for _, value := range values {
+			if value.Const == nil && !needed[value.ID] {
+				needed[value.ID] = true
+				pending = append(pending, value)
+			}
+		}
+	}
+	for _, in := range f.Instrs() {
+		if !isRemovable(in) {
+			need(in.Args...)
+		}
+	}
+	for len(pending) > 0 {
+		value := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if in := definitions[value.ID]; in != nil {
+			need(in.Args...)
+		} else if p, isParam := params[value]; isParam {
+			for _, pred := range incoming[p.block] {
+				need(pred.Edge.Args[p.index])
+			}
+		}
+	}
+	isNeeded := func(value *ir.Value) bool { return needed[value.ID] }
+	for _, block := range f.Blocks {
+		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *ir.Instr) bool {
+			return !slices.ContainsFunc(in.Results, isNeeded) && isRemovable(in)
+		})
+		keepParams(block, incoming[block.ID], isNeeded)
+	}
+}
+
+// keepParams drops a block's other parameters, and the arguments for them.
+func keepParams(block *ir.Block, incoming []ir.Incoming, keep func(*ir.Value) bool) {
+	params := block.Params
+	if !slices.ContainsFunc(params, func(param *ir.Value) bool { return !keep(param) }) {
+		return
+	}
+	filter := func(values []*ir.Value) []*ir.Value {
+		var kept []*ir.Value
+		for i, value := range values {
+			if keep(params[i]) {
+				kept = append(kept, value)
+			}
+		}
+		return kept
+	}
+	for _, pred := range incoming {
+		pred.Edge.Args = filter(pred.Edge.Args)
+	}
+	block.Params = filter(params)
+}
+
+// removeRedundantParams replaces each block parameter that always receives one
+// value, however narrowed, by that value. It starts by assuming that of all of
+// them, so that it sees through cycles.
+func removeRedundantParams(f *ir.Function) {
+	definitions, incoming := f.Definitions(), f.Predecessors()
+	origins := make(map[*ir.Value]*ir.Value) // nil until a value reaches the parameter
+	for _, block := range f.Blocks {
+		for _, param := range block.Params {
+			origins[param] = nil
+		}
+	}
+	originOf := func(value *ir.Value) *ir.Value {
+		for {
+			value = definitions.Root(value)
+			origin, isParam := origins[value]
+			if !isParam || origin == value {
+				return value
+			}
+			if value = origin; value == nil {
+				return nil
+			}
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, block := range f.Blocks {
+			for i, param := range block.Params {
+				if origins[param] == param {
+					continue
+				}
+				var origin *ir.Value
+				for _, pred := range incoming[block.ID] {
+					switch other := originOf(pred.Edge.Args[i]); {
+					case other == nil:
+					case origin == nil:
+						origin = other
+					case !sameValue(origin, other):
+						origin = param
+					}
+				}
+				if previous := origins[param]; previous != origin && (previous == nil || !sameValue(previous, origin)) {
+					origins[param], changed = origin, true
+				}
+			}
+		}
+	}
+	replaced := substitution{}
+	for _, block := range f.Blocks {
+		var narrows []*ir.Instr
+		for _, param := range block.Params {
+			switch origin := originOf(param); {
+			case origin == param:
+			case origin.Const == nil && param.Type != 0 && !origin.Type.Is(param.Type):
+				narrow := block.Instrs[0].Derive(ir.OpNarrow, []*ir.Value{param}, origin)
+				narrow.Mask = param.Type
+				narrows = append(narrows, narrow)
+			default:
+				replaced[param] = origin
+			}
+		}
+		keepParams(block, incoming[block.ID], func(param *ir.Value) bool { return origins[param] == param })
+		block.Instrs = append(narrows, block.Instrs...)
+	}
+	f.MapUses(replaced.of)
+}
+
+func sameValue(a, b *ir.Value) bool {
+	// Floats are left out, since 0.0 equals -0.0.
+	return a == b || a.Const != nil && b.Const != nil && *a.Const == *b.Const && a.Const.Kind != ir.ConstFloat
+}
+
+// mergeBlocks joins each block to a predecessor that leads nowhere else.
+func mergeBlocks(f *ir.Function) {
+	incoming := f.Predecessors()
+	for _, block := range f.Blocks {
+		for len(block.Succs) == 1 {
+			next := block.Succs[0].To
+			if len(incoming[next.ID]) != 1 || len(next.Params) > 0 || next == block {
+				break
+			}
+			block.Instrs = append(block.Instrs[:len(block.Instrs)-1], next.Instrs...)
+			block.Succs, next.Succs = next.Succs, nil
+		}
+	}
+	f.Order()
+}
+
+// removeUnmadeFunctions drops the functions of which no closure is ever made.
+func removeUnmadeFunctions(p *Program) {
+	made := map[*ir.Function]bool{}
+	var pending []*ir.Function
+	add := func(f *ir.Function) {
+		if f != nil && !made[f] {
+			made[f] = true
+			pending = append(pending, f)
+		}
+	}
+	for _, chunk := range p.Chunks() {
+		add(chunk.Functions[0])
+	}
+	for len(pending) > 0 {
+		f := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		for _, in := range f.Instrs() {
+			add(in.Function)
+		}
+		f.MapUses(func(value *ir.Value) *ir.Value {
+			if value.Const != nil {
+				add(value.Const.Function)
+			}
+			return value
+		})
+	}
+	for _, chunk := range p.Chunks() {
+		chunk.Functions = slices.DeleteFunc(chunk.Functions, func(f *ir.Function) bool { return !made[f] })
+	}
+}

@@ -1,0 +1,70 @@
+package optimise
+
+import (
+	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+)
+
+// PlaceSafepoints lets the collector run once in each round of a loop that may
+// allocate. Recursion needs nothing: a function's test of the stack is a safepoint.
+//
+// Each back edge is considered alone, so the fast path of a loop has no test merely
+// because its general copy allocates.
+func PlaceSafepoints(p *Program) {
+	for _, f := range p.Functions() {
+		allocates := make([]bool, len(f.Blocks))
+		for block, in := range f.Instrs() {
+			allocates[block.ID] = allocates[block.ID] || mayAllocate(in)
+		}
+		incoming := f.Predecessors()
+		var latches []ir.Incoming
+		for _, loop := range f.Loops() {
+			for _, latch := range loop.Latches {
+				if leadsFromAllocation(latch.From, loop.Header, allocates, incoming) {
+					latches = append(latches, latch)
+				}
+			}
+		}
+		for _, latch := range latches {
+			addSafepoint(f, f.SplitEdge(latch.From, latch.Edge))
+		}
+		f.Order()
+	}
+}
+
+// mayAllocate leaves out stores: what they add is reachable, so collecting is no use.
+func mayAllocate(in *ir.Instr) bool {
+	effect := primitive.EffectOf(in)
+	return effect == primitive.Allocates || effect == primitive.RunsLua
+}
+
+func leadsFromAllocation(latch, header *ir.Block, allocates []bool, incoming [][]ir.Incoming) bool {
+	seen := map[*ir.Block]bool{latch: true}
+	for pending := []*ir.Block{latch}; len(pending) > 0; pending = pending[1:] {
+		if allocates[pending[0].ID] {
+			return true
+		}
+		for _, pred := range incoming[pending[0].ID] {
+			// An inner loop's back edge has its own test.
+			if from := pred.From; pending[0] != header && from.ID < pending[0].ID && !seen[from] {
+				seen[from] = true
+				pending = append(pending, from)
+			}
+		}
+	}
+	return false
+}
+
+// addSafepoint fills a block that holds only a jump.
+func addSafepoint(f *ir.Function, block *ir.Block) {
+	e := &emitter{f: f, block: block, at: block.Terminator()}
+	target := block.Succs[0]
+	block.Instrs = nil
+	collect := f.NewBlock()
+	collect.Cold = true
+	e.effect(ir.OpBranch, e.primitive("rt_safepoint_is_due", ir.TypeBool).Result())
+	block.Succs = []ir.Edge{{To: collect}, target}
+	e.block = collect
+	e.effect(ir.OpPrimitive).Primitive = "rt_safepoint"
+	e.jump(target.To, append([]*ir.Value(nil), target.Args...)...)
+}

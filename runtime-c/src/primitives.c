@@ -1,0 +1,56 @@
+// The out-of-line halves of primitives.h.
+#include "primitives.h"
+
+#include "hold.h"
+
+OwnedTable rt_new_table_cold(Shape *shape, int slot_room, int item_room) {
+    return rt_new_table(shape, slot_room, item_room);
+}
+
+Cell *rt_new_cell_cold(Owned value) { return rt_new_cell(value); }
+
+Closure *rt_new_closure_cold(const FunctionInfo *info, Thunk code, int capture_count) {
+    return rt_new_closure(info, code, capture_count);
+}
+
+void rt_call_for_effect(Borrowed callee, int count, const Value *args) {
+    rt_discard(rt_invoke(callee, count, args));
+}
+
+Owned rt_call_for_value(Borrowed callee, int count, const Value *args) {
+    return rt_first(rt_invoke(callee, count, args));
+}
+
+Results rt_results_of(size_t count, const Value *values) {
+    Pack *pack = rt_new_pack((int64_t)count);
+    for (size_t i = 0; i < count; i++) rt_put(&pack->items[i], rt_load(&values[i]));
+    return rt_pack_results(pack);
+}
+
+Results rt_call_deeper(size_t frame_bytes, Closure *self, int count, const Value *args, int more_count,
+                       const Value *more) {
+    if (more_count == 0) return rt_call_with_stack(frame_bytes, self, count, args);
+    HoldMark mark = rt_hold_mark();
+    Results all = rt_results(count, args, more_count, more);
+    rt_hold(all);
+    Results results = rt_call_with_stack(frame_bytes, self, rt_results_count(&all), rt_results_items(&all));
+    rt_drop_to(mark);
+    return results;
+}
+
+// Whether a store drops no reference, given what a read of its key gives. Without a metatable
+// that is what the store overwrites; with __newindex the store may go to another table.
+static bool overwrites_nothing(Table *table, Borrowed previous) {
+    return !rt_is_counted(previous) && (previous.tag != TAG_NIL || !rt_may_have(table, EVENT_NEWINDEX));
+}
+
+bool rt_try_put_field_slowly(Table *table, FieldCache *cache, Scalar value) {
+    Value previous = table->shape == cache->parent ? rt_nil() : rt_raw_get_string(table, cache->key);
+    return overwrites_nothing(table, previous) && rt_try_set_field(table, cache, value);
+}
+
+bool rt_try_put_int_slowly(Table *table, int64_t key, Scalar value) {
+    if ((uint64_t)key - 1 == table->length && table->metatable == NULL && rt_try_append(table, value))
+        return true;
+    return overwrites_nothing(table, rt_raw_get_int(table, key)) && rt_try_set(table, rt_int(key), value);
+}
