@@ -114,13 +114,19 @@ RT_BUILTIN(debug, sethook) {
     if (rt_argument_is_nil(args, shift + 1)) return rt_no_results();
     const char *events = rt_check_string(args, shift + 2)->bytes;
     rt_check_function(args, shift + 1);
-    if (rt_optional_integer(args, shift + 3, 0) > 0 || strpbrk(events, "crl") != NULL)
-        rt_error("hooks are not available in a compiled program");
+    if (strpbrk(events, "crl") != NULL)
+        rt_argument_error(shift + 2, "call, return and line hooks are not available in Neap");
+    if (rt_optional_integer(args, shift + 3, 0) > 0)
+        rt_argument_error(shift + 3, "count hooks are not available in a compiled program");
     return rt_no_results();
 }
 
-RT_BUILTIN(debug, getlocal) { rt_error("debug.getlocal is not available in a compiled program"); }
-RT_BUILTIN(debug, setlocal) { rt_error("debug.setlocal is not available in a compiled program"); }
+static RT_NORETURN void refuse_locals(void) {
+    rt_error("local variables are not available to the debug library in Neap");
+}
+
+RT_BUILTIN(debug, getlocal) { refuse_locals(); }
+RT_BUILTIN(debug, setlocal) { refuse_locals(); }
 
 RT_BUILTIN(debug, setcstacklimit) {
     rt_check_integer(args, 1);

@@ -1,0 +1,21 @@
+local function show(ok, message) print(ok, (tostring(message):gsub("^.*:%d+: ", ""))) end
+
+local function through_pcall() error(select(2, pcall(through_pcall)), 0) end
+show(pcall(through_pcall))
+
+local function through_wrap() coroutine.wrap(through_wrap)() end
+show(pcall(through_wrap))
+
+local function through_gsub() string.gsub("a", ".", through_gsub) end
+show(pcall(through_gsub))
+
+local only_builtins = setmetatable({}, { __tostring = tostring })
+show(pcall(tostring, only_builtins))
+
+local attempts = 0
+show(xpcall(error, function(message)
+  attempts = attempts + 1
+  if attempts < 5 then error(attempts) end
+  return message
+end))
+print((xpcall(error, error)))
