@@ -101,13 +101,14 @@ func parseRule(text string) (string, *rule, error) {
 	}
 	parsed := &rule{weight: weight}
 	for _, word := range words[2:] {
-		if name, kind, isPick := strings.Cut(word, "="); isPick {
+		switch name, kind, isPick := strings.Cut(word, "="); {
+		case isPick:
 			parsed.picks, parsed.needs = append(parsed.picks, binding{name, kind}), append(parsed.needs, kind)
-		} else if word[0] == '+' {
+		case word[0] == '+':
 			parsed.declares = append(parsed.declares, parseBinding(word[1:]))
-		} else if word[0] == '!' {
+		case word[0] == '!':
 			parsed.forbids = append(parsed.forbids, word[1:])
-		} else {
+		default:
 			parsed.needs = append(parsed.needs, word)
 		}
 	}
