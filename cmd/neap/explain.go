@@ -1,5 +1,3 @@
-//go:build native
-
 package main
 
 import (
@@ -9,8 +7,6 @@ import (
 
 	"github.com/neap-lua/neap/internal/build"
 )
-
-func init() { later = append(later, explainCommand) }
 
 func explainCommand() *cobra.Command {
 	var options build.Options

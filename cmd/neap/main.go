@@ -56,7 +56,7 @@ func rootCommand(messages *console.Console) *cobra.Command {
 	}
 	root.SetVersionTemplate("neap {{.Version}} (Lua 5.4)\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(buildCommand(messages), checkCommand(messages), dumpCommand())
+	root.AddCommand(buildCommand(messages), checkCommand(messages), dumpCommand(), explainCommand())
 	for _, command := range later {
 		root.AddCommand(command())
 	}

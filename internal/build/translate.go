@@ -1,5 +1,3 @@
-//go:build native
-
 package build
 
 import (
@@ -7,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/neap-lua/neap/codegen/cgen"
 	"github.com/neap-lua/neap/internal/cache"
@@ -19,7 +15,6 @@ import (
 	"github.com/neap-lua/neap/lower/ir"
 	"github.com/neap-lua/neap/lualib"
 	"github.com/neap-lua/neap/ownership"
-	runtimec "github.com/neap-lua/neap/runtime-c"
 )
 
 // The optional parts of the runtime, by the C function that sets each up.
@@ -27,10 +22,6 @@ const (
 	evaluatorFeature = "rt_feature_eval"
 	cModulesFeature  = "rt_feature_c_modules"
 )
-
-func runtimeHas(name string) bool {
-	return slices.ContainsFunc(runtimec.Sources(), func(f runtimec.File) bool { return strings.Contains(f.Text, name+"(void)") })
-}
 
 // A host can call luaL_loadstring or require for itself, so a library is never closed.
 func needsEvaluator(bundle *modules.Bundle, options Options) bool {
@@ -59,7 +50,7 @@ func translate(ctx context.Context, bundle *modules.Bundle, openers []string, op
 		library = append(library, lualib.Evaluator()...)
 		entry.Features = append(entry.Features, evaluatorFeature)
 	}
-	if project.LoadsCModules && runtimeHas(cModulesFeature) {
+	if project.LoadsCModules {
 		entry.Features = append(entry.Features, cModulesFeature)
 	}
 	if len(openers) > 0 {

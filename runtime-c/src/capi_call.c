@@ -1,0 +1,103 @@
+// Calls from C into Lua, errors, and to-be-closed slots.
+//
+// A call runs in the running coroutine, whichever thread's stack its operands are on.
+#include "capi.h"
+#include "control.h"
+
+#define FEW_ARGUMENTS 8
+
+// Lends the arguments at the top of the stack from a place that does not move: `few`, or a
+// pack that takes their place.
+RT_INLINE const Value *pin_arguments(ValueStack *stack, int count, Value few[FEW_ARGUMENTS]) {
+    if (RT_UNLIKELY(count > FEW_ARGUMENTS)) {
+        Results pack = rt_api_take_results(stack, count);
+        rt_api_push(stack, pack);
+        return pack.as.pack->items;
+    }
+    const Value *args = stack->values + stack->count - count;
+    for (int i = 0; i < count; i++) rt_put(&few[i], rt_load(&args[i]));
+    return few;
+}
+
+// Calls the function below the arguments, and leaves its results or its error in place of them all.
+RT_INLINE Status call(ValueStack *stack, int count, int wanted, bool is_protected, Borrowed handler) {
+    uint32_t base = stack->base, position = stack->count - (uint32_t)count - 1;
+    Value callee = rt_load(&stack->values[position]), few[FEW_ARGUMENTS];
+    const Value *args = pin_arguments(stack, count, few);
+    Results results;
+    Status status = STATUS_OK;
+    if (is_protected)
+        status = rt_catch(rt_run_nested_call, &(Call){callee, args, count}, handler, &results);
+    else
+        results = rt_settle(rt_invoke(callee, count, args));
+    stack->base = base;
+    rt_api_truncate(stack, position);
+    if (status != STATUS_OK || (wanted == 1 && results.tag < TAG_NOT_ONE))
+        rt_api_push(stack, results);
+    else if (wanted != 0 || rt_is_counted(results))
+        rt_api_push_results(stack, results, wanted);
+    return status;
+}
+
+RT_INLINE bool may_continue(ValueStack *stack, lua_KFunction next) {
+    return next != NULL && stack == &rt->running->held && rt_api_may_yield(stack);
+}
+
+// Returns only if the callee neither yields nor fails.
+static RT_NOINLINE void call_yieldably(int count, int wanted, bool is_protected, Borrowed handler,
+                                       lua_KContext context, lua_KFunction next) {
+    Coroutine *running = rt->running;
+    bool had_yielded = running->has_yielded;
+    running->has_yielded = false;
+    running->unyieldable--;
+    Status status = call(&running->held, count, wanted, is_protected, handler);
+    running->unyieldable++;
+    if (status == STATUS_OK && running->has_yielded) status = STATUS_YIELD;
+    running->has_yielded |= had_yielded;
+    if (status != STATUS_OK) rt_api_continue(-1, next, (int)status, context);
+}
+
+void lua_callk(lua_State *state, int count, int wanted, lua_KContext context, lua_KFunction next) {
+    ValueStack *stack = rt_api_enter(state);
+    if (RT_UNLIKELY(may_continue(stack, next)))
+        call_yieldably(count, wanted, false, rt_nil(), context, next);
+    else
+        call(stack, count, wanted, false, rt_nil());
+}
+
+int lua_pcallk(lua_State *state, int count, int wanted, int handler, lua_KContext context,
+               lua_KFunction next) {
+    ValueStack *stack = rt_api_enter(state);
+    Value handle = handler == 0 ? rt_nil() : rt_api_value(stack, handler);
+    if (RT_LIKELY(!may_continue(stack, next))) return (int)call(stack, count, wanted, true, handle);
+    call_yieldably(count, wanted, true, handle, context, next);
+    return LUA_OK;
+}
+
+int lua_error(lua_State *state) { rt_throw(rt_api_take(rt_api_enter(state))); }
+
+void lua_toclose(lua_State *state, int index) {
+    ValueStack *stack = rt_api_enter(state);
+    if (stack != &rt->running->held) rt_error("C API: only the running thread can have a to-be-closed slot");
+    const Value *slot = rt_api_slot(stack, index);
+    if (!rt_is_truthy(*slot)) return;
+    uint32_t position = (uint32_t)(slot - stack->values);
+    if (rt_metamethod(*slot, EVENT_CLOSE).tag == TAG_NIL)
+        rt_operation_error("variable '(C temporary)' got a non-closable value");
+    rt_mark_close(rt_load(slot));
+    rt->running->pending_close->slot = position;
+}
+
+void rt_api_close_slots(ValueStack *stack, uint32_t position) {
+    if (stack != &rt->running->held) return;
+    for (const PendingClose *latest; (latest = rt->running->pending_close) != NULL &&
+                                     latest->frame == rt->frame && latest->slot >= position;)
+        rt_close(latest->value);
+}
+
+void lua_closeslot(lua_State *state, int index) {
+    ValueStack *stack = rt_api_enter(state);
+    uint32_t position = (uint32_t)(rt_api_slot(stack, index) - stack->values);
+    rt_api_close_slots(stack, position);
+    rt_replace(&stack->values[position], rt_nil());
+}
