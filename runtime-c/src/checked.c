@@ -15,6 +15,9 @@ void rt_print_statistics(void) {
             " freed by counts, %" PRIu64 " freed by the collector\n",
             objects->on_stack, objects->allocated, objects->freed - objects->collected, objects->collected);
 #endif
+#ifdef RT_CHECKED
+    fprintf(stderr, "neap: allocations: %" PRIu64 "\n", rt->heap->allocations);
+#endif
 }
 
 #ifdef RT_CHECKED

@@ -23,7 +23,7 @@ void rt_open_heap(void) {
     if (!rt_reserve_objects(&rt->deferred, 1)) give_up();
 #ifdef RT_CHECKED
     const char *ordinal = getenv("NEAP_FAIL_ALLOCATION");
-    if (ordinal != NULL) heap->allocations_to_failure = strtoull(ordinal, NULL, 10);
+    if (ordinal != NULL) heap->failing_allocation = strtoull(ordinal, NULL, 10);
 #endif
 }
 
@@ -94,7 +94,7 @@ void rt_count_bytes(int64_t size) {
 static void *resize_outside_pages(void *block, size_t size, size_t new_size) {
     if (new_size > MAX_BLOCK) return NULL;
 #ifdef RT_CHECKED
-    if (rt->heap->allocations_to_failure > 0 && --rt->heap->allocations_to_failure == 0) return NULL;
+    if (++rt->heap->allocations == rt->heap->failing_allocation) return NULL;
 #endif
     size_t asked = new_size > 0 ? new_size : 1;
     void *moved = block == NULL ? malloc(asked) : realloc(block, asked);

@@ -52,7 +52,7 @@ typedef struct Heap {
     size_t bytes_when_full; // when the reserve was last drawn on
 
 #ifdef RT_CHECKED
-    uint64_t allocations_to_failure;
+    uint64_t allocations, failing_allocation; // counted from 1
     struct SourceName *sources;
 #endif
 } Heap;
