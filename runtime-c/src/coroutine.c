@@ -6,6 +6,7 @@ typedef void (*Visitor)(Value reference, void *context);
 Coroutine *rt_new_coroutine(Owned function) {
     Coroutine *coroutine = rt_new_object(KIND_COROUTINE, sizeof(Coroutine), 0);
     *coroutine = (Coroutine){.header = coroutine->header, .tail_budget = RT_TAIL_BUDGET, .payload = function};
+    if (rt->running != NULL) coroutine->extra_space = rt_main_thread()->extra_space;
     return coroutine;
 }
 
