@@ -23,19 +23,23 @@ const (
 	cModulesFeature  = "rt_feature_c_modules"
 )
 
-// A host can call luaL_loadstring or require for itself, so a library is never closed.
+// meetsForeignC reports whether a C host or module may run, which can do all that Lua code can.
+func meetsForeignC(bundle *modules.Bundle, options Options) bool {
+	return loadsCModules(bundle, options) || options.Library || len(options.Link) > 0
+}
+
 func needsEvaluator(bundle *modules.Bundle, options Options) bool {
-	return (bundle.LoadsCode || options.Library) && !options.NoEval
+	return (bundle.LoadsCode || meetsForeignC(bundle, options)) && !options.NoEval
 }
 
 func loadsCModules(bundle *modules.Bundle, options Options) bool {
-	return bundle.LoadsCModules && !options.Static
+	return (bundle.LoadsCModules || options.Library) && !options.Static
 }
 
 func nativeOptions(bundle *modules.Bundle, options Options) native.Options {
 	return native.Options{
 		Optimise: options.Optimise, Disabled: options.Disabled, ManyStates: options.Library,
-		Open: needsEvaluator(bundle, options) || loadsCModules(bundle, options) || options.Library || len(options.Link) > 0,
+		Open: needsEvaluator(bundle, options) || meetsForeignC(bundle, options),
 	}
 }
 
@@ -46,7 +50,7 @@ func translate(ctx context.Context, bundle *modules.Bundle, openers []string, op
 	}
 	entry := cgen.EntryOptions{ManyStates: options.Library}
 	library := []lualib.Module{lualib.Package()}
-	if needsEvaluator(bundle, options) && len(lualib.Evaluator()) > 0 {
+	if needsEvaluator(bundle, options) {
 		library = append(library, lualib.Evaluator()...)
 		entry.Features = append(entry.Features, evaluatorFeature)
 	}
