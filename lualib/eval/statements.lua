@@ -153,7 +153,10 @@ generators["return"] = function(node, free)
   end
 end
 
+-- A label that ends a block comes after the block's variables are closed.
 function generators.label(node)
+  close_above(node.level, node.line)
+  while closing and closing.level > node.level do closing = closing.outer end
   place(label_of(node))
   node.is_placed = true
 end

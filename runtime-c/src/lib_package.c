@@ -118,7 +118,13 @@ RT_BUILTIN(host, bundled) {
 }
 
 RT_BUILTIN(host, built_in) {
-    Value opener = rt_raw_get_string(rt_registry_table(RT_LINKED_MODULES_KEY), rt_check_string(args, 1));
+    const char *name = rt_check_string(args, 1)->bytes;
+    size_t length = strcspn(name, "-");
+    Draft draft;
+    char *symbol = rt_draft_start(&draft, length);
+    for (size_t i = 0; i < length; i++) symbol[i] = name[i] == '.' ? '_' : name[i];
+    Value key = rt_hold(rt_draft_finish(&draft));
+    Value opener = rt_raw_get(rt_registry_table(RT_LINKED_MODULES_KEY), key);
     return opener.tag == TAG_NIL ? opener : rt_results2(rt_retain(opener), rt_c_text_value(":linked:"));
 }
 

@@ -260,7 +260,7 @@ RT_INLINE void add_conversion(Buffer *buffer, const Conversion *conversion, Argu
     case 'x':
     case 'X': add_integer(buffer, conversion, rt_check_integer(args, position)); break;
     case 'a':
-    case 'A':
+    case 'A': allow(conversion, ~0); // fall through
     case 'e':
     case 'E':
     case 'f':

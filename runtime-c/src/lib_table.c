@@ -1,8 +1,8 @@
 // The table library, but for sort. Each function has the effect of the stores that the
 // manual describes, and moves items directly where no metamethod could tell.
+#include "lib_table.h"
 #include "arithmetic.h"
 #include "buffer.h"
-#include "lib_table.h"
 
 void rt_check_list_metamethods(Arguments args, int position, unsigned needs) {
     Table *metatable = position <= args.count ? rt_get_metatable(args.items[position - 1]) : NULL;
@@ -99,23 +99,9 @@ RT_BUILTIN(table, move) {
     return rt_retain(target);
 }
 
-// memcpy, without the call for the few bytes of a typical piece.
 RT_INLINE char *append(char *out, const String *piece) {
-    size_t length = piece->length;
-    if (length > 16) {
-        memcpy(out, piece->bytes, length);
-    } else if (length >= 8) {
-        memcpy(out, piece->bytes, 8);
-        memcpy(out + length - 8, piece->bytes + length - 8, 8);
-    } else if (length >= 4) {
-        memcpy(out, piece->bytes, 4);
-        memcpy(out + length - 4, piece->bytes + length - 4, 4);
-    } else if (length > 0) {
-        out[0] = piece->bytes[0];
-        out[length / 2] = piece->bytes[length / 2];
-        out[length - 1] = piece->bytes[length - 1];
-    }
-    return out + length;
+    rt_copy_bytes(out, piece->bytes, piece->length);
+    return out + piece->length;
 }
 
 // Joins items straight into the result, or fails unless all are strings.

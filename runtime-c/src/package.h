@@ -5,7 +5,7 @@
 #include "builtin.h"
 
 // Registry keys that the C API fills in. The first is a function like package.loadlib;
-// the second is a table from the names of linked C modules to their openers.
+// the second is a table from the symbols of linked openers, less "luaopen_", to the openers.
 #define RT_LOADLIB_KEY "neap.loadlib"
 #define RT_LINKED_MODULES_KEY "neap.linked"
 

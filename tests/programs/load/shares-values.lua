@@ -36,6 +36,6 @@ print("finalized")
 
 local pieces = { "return ", 4, "2, ", "...", "", "ignored" }
 print(load(function() return table.remove(pieces, 1) end)("more"))
-print(load(function() error("no more", 0) end))
+print(pcall(load, function() error("no more", 0) end))
 print(load("return 1", "text", "b"))
 print(pcall(load("return x", "=empty", "t", nil)))

@@ -78,7 +78,7 @@ print(comparisons, table.concat(items, " "))
 
 -- An order function may empty or grow the list.
 show(table.sort, items, function(a, b)
-  for i = #items, 1, -1 do items[i] = nil end
+  for i = 60, 1, -1 do items[i] = nil end
   return (a or 0) < (b or 0)
 end)
 items = { 5, 3, 4, 1, 2 }
