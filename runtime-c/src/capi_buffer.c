@@ -16,9 +16,13 @@ void luaL_buffinit(lua_State *state, luaL_Buffer *buffer) {
 static RT_NOINLINE void resize(luaL_Buffer *buffer, size_t size, int index) {
     Value *slot = (Value *)rt_api_slot(rt_api_enter(buffer->L), index);
     bool is_inline = buffer->b == buffer->init.b;
+    if (!is_inline && (slot->tag != TAG_STRING || slot->as.string->bytes != buffer->b))
+        rt_error("C API: a luaL_Buffer was used with other values above it on the stack");
     String *string = is_inline ? rt_try_new_long_string(size) : rt_try_resize_string(slot->as.string, size);
     if (string == NULL) rt_out_of_memory();
     if (is_inline) memcpy(string->bytes, buffer->b, buffer->n);
+    // Some modules push over the buffer's slot, and PUC Lua then takes that value's place.
+    if (is_inline && rt_is_counted(*slot)) rt_api_linger(rt_load(slot));
     rt_put(slot, rt_string(string));
     buffer->b = string->bytes;
     buffer->size = size;
