@@ -26,7 +26,7 @@ import (
 type Prototype struct {
 	Source         string // the chunk's name
 	Library        bool   // its frames show as [C]
-	Name           string
+	Name           string // for the disassembler
 	Line, LastLine int32 // both 0 for a main function
 
 	Params    int
@@ -39,7 +39,7 @@ type Prototype struct {
 	Lines     []int32 // for each word
 	Constants []ir.Constant
 	Fields    []string // one for each instruction that names a field, which has its own cache
-	Layouts   [][]string
+	Layouts   [][]string // the keys of each NewTable
 	Data      []*ir.TableData
 	Children  []*Prototype
 
@@ -53,12 +53,10 @@ type Note struct {
 	Names []ir.Name
 }
 
-// Lifetime says that a register matters to a function whose next instruction
-// starts at or after Start and before End.
+// Lifetime says that a register matters while an instruction that lies between Start and End runs.
 type Lifetime struct {
 	Start, End int32
 	Register   int32
-	Pack       bool // the registers from here to the top of the stack
 }
 
 // NameAt returns the name of an operand of the instruction that ends at end.
@@ -133,10 +131,12 @@ const (
 	Spreads                  // a pack follows the values in the window
 )
 
+const maxOperands = 5
+
 // An instruction is the decoded form of some words of code.
 type instruction struct {
 	op       Opcode
-	operands [5]int // parallel to the format's; nothing for a List
+	operands [maxOperands]int // parallel to the format's; nothing for a List
 	list     []Word
 	end      int
 }

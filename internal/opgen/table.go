@@ -111,6 +111,7 @@ var written = []opcode{
 	op("Equal", "R[A] = R[B] == R[C]", target, source, source),
 
 	op("Get", "R[A] = R[B][R[C]]", target, source, source),
+	op("GetUpvalueKey", "R[A] = U[B][R[C]]", target, upvalue, source),
 	op("GetItem", "R[A] = R[B][C]", target, source, immediate),
 	op("GetField", "R[A] = R[B].F", target, source, field),
 	op("GetUpvalueField", "R[A] = U[B].F", target, upvalue, field),
@@ -135,6 +136,8 @@ var written = []opcode{
 	op("Closure", "R[A] = a closure of Children[word] over the B listed cells", target, count, index, list),
 
 	op("Call", "B results in W = W[0](W[1] to W[A-1])", count, wanted, window),
+	op("CallOne", "R[A] = W[0](W[1] to W[B-1])", target, count, window),
+	op("CallOneSpread", "R[A] = W[0](W[1] to W[B-1], ...)", target, count, window).with(spreads),
 	op("CallSpread", "B results in W = W[0](W[1] to W[A-1], ...)", count, wanted, window).with(spreads),
 	op("TailCall", "return W[0](W[1] to W[A-1])", count, window).with(ends),
 	op("TailCallSpread", "return W[0](W[1] to W[A-1], ...)", count, window).with(ends, spreads),
@@ -144,6 +147,7 @@ var written = []opcode{
 	op("Return", "return the A values of W", count, window).with(ends),
 	op("ReturnSpread", "return the A values of W, ...", count, window).with(ends, spreads),
 	op("Varargs", "A results in W = the extra arguments", wanted, window),
+	op("FirstVararg", "R[A] = the first extra argument", target),
 	op("MarkClose", "R[A] is to be closed, unless it is false or nil", source),
 	op("Close", "close R[A], unless it is false or nil", source),
 	op("CloseUnderPack", "as Close, while a pack ends at the top of the stack", source),

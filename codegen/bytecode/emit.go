@@ -1,0 +1,195 @@
+package bytecode
+
+import (
+	"errors"
+	"math"
+)
+
+// A claim says what the IR means one instruction to read and write, in the order of its operands.
+type claim struct{ reads, writes []content }
+
+// copied stands in a claim for a write that defines nothing, and passes on what the instruction read.
+const copied content = math.MaxInt32
+
+// claims is all that the verifier is told besides the code.
+type claims struct {
+	params []content
+	at     []claim // by the word at which an instruction starts
+}
+
+var errTooManyRegisters = errors.New("function or expression needs too many registers")
+
+type emitter struct {
+	*plan
+	claims
+	starts []int // of each step, and then the end of the code
+	jumps  []pendingJump
+	pool   []content // that claims are cut from
+	line   int32
+	err    error
+}
+
+type pendingJump struct{ end, label int }
+
+// emit writes the prototype's code, lines, notes and lifetimes.
+func (p *plan) emit() (claims, error) {
+	e := &emitter{plan: p, starts: make([]int, 0, len(p.steps)+1)}
+	prototype := p.prototype
+	for _, param := range p.params {
+		e.claims.params = append(e.claims.params, p.values[param].meaning)
+	}
+	for i := range p.steps {
+		e.starts = append(e.starts, len(prototype.Code))
+		if step := &p.steps[i]; step.op != opKeep {
+			e.line = step.line
+			e.emitStep(step)
+		}
+	}
+	e.starts = append(e.starts, len(prototype.Code))
+	for _, jump := range e.jumps {
+		prototype.Code[jump.end-1].setNumber(e.starts[p.labels[jump.label]] - jump.end)
+	}
+	e.word(0)
+	for _, v := range p.values {
+		if v.start == unborn {
+			continue
+		}
+		if start, end := e.starts[v.start/2], e.starts[(v.end+1)/2]; start < end {
+			prototype.Lifetimes = append(prototype.Lifetimes, Lifetime{int32(start), int32(end), int32(v.register)})
+		}
+	}
+	return e.claims, e.err
+}
+
+func (e *emitter) word(number int) {
+	var w Word
+	w.setNumber(number)
+	e.prototype.Code = append(e.prototype.Code, w)
+	e.prototype.Lines = append(e.prototype.Lines, e.line)
+	e.at = append(e.at, claim{})
+}
+
+// written returns what a claim says of a write to a value.
+func (e *emitter) written(id int) content {
+	if meaning := e.values[id].meaning; meaning == content(id) {
+		return meaning
+	}
+	return copied
+}
+
+// claimOf lists what a step's values stand for.
+func (e *emitter) claimOf(step *step) claim {
+	roles, first := step.op.Format().Operands, len(e.pool)
+	for i, role := range roles {
+		switch role {
+		case Source, Update:
+			e.pool = append(e.pool, e.values[step.operands[i]].meaning)
+		case Constant, WideConstant:
+			e.pool = append(e.pool, content(^step.operands[i]))
+		default:
+		}
+	}
+	for _, ids := range [][]int{step.reads, step.list} {
+		for _, id := range ids {
+			if id < 0 {
+				e.pool = append(e.pool, content(id))
+			} else {
+				e.pool = append(e.pool, e.values[id].meaning)
+			}
+		}
+	}
+	middle := len(e.pool)
+	for i, role := range roles {
+		if role == Target || role == Update {
+			e.pool = append(e.pool, e.written(step.operands[i]))
+		}
+	}
+	for _, id := range step.writes {
+		e.pool = append(e.pool, e.written(id))
+	}
+	return claim{reads: e.pool[first:middle], writes: e.pool[middle:]}
+}
+
+func (e *emitter) emitStep(step *step) {
+	operands, roles := step.operands, step.op.Format().Operands
+	if step.op == OpMove {
+		e.move(e.values[operands[0]].register, e.values[operands[1]].register, e.claimOf(step))
+		return
+	}
+	for i, role := range roles {
+		switch role {
+		case Source, Target, Update:
+			operands[i] = e.near(operands[i], i, role)
+		case Window:
+			operands[i] = e.windows[operands[i]].register
+		default:
+		}
+	}
+	e.encode(step.op, operands, step.list, e.claimOf(step))
+	if step.names != nil {
+		e.prototype.Notes = append(e.prototype.Notes, Note{int32(len(e.prototype.Code)), step.names})
+	}
+	for i, role := range roles {
+		if role == Target && e.values[step.operands[i]].register >= nearRegisters {
+			e.pass(e.values[step.operands[i]].register, operands[i], step.operands[i])
+		}
+	}
+}
+
+// near returns the register that an operand byte names: the value's own, or a scratch register.
+func (e *emitter) near(id, position int, role Role) int {
+	register := e.values[id].register
+	if register < nearRegisters {
+		return register
+	}
+	scratch := len(e.plan.params) + position
+	switch role {
+	case Source:
+		e.pass(scratch, register, id)
+	case Update:
+		e.err = errTooManyRegisters
+	default:
+	}
+	return scratch
+}
+
+// pass copies a value between a far register and a scratch register.
+func (e *emitter) pass(to, from, id int) {
+	e.move(to, from, claim{reads: []content{e.values[id].meaning}, writes: []content{copied}})
+}
+
+func (e *emitter) move(to, from int, c claim) {
+	op := OpMove
+	if max(to, from) >= nearRegisters {
+		op = OpMoveFar
+	}
+	e.encode(op, [maxOperands]int{to, from}, nil, c)
+}
+
+func (e *emitter) encode(op Opcode, operands [maxOperands]int, list []int, c claim) {
+	start := len(e.prototype.Code)
+	e.word(0)
+	e.at[start] = c
+	var bytes [3]uint8
+	for i, role := range op.Format().Operands {
+		switch operand := operands[i]; {
+		case role <= Wanted:
+			if bytes[i] = uint8(operand); operand > math.MaxUint8 {
+				e.err = errTooManyRegisters
+			}
+		case role == List:
+			for _, item := range list {
+				if item >= 0 {
+					item = e.values[item].register
+				}
+				e.word(item)
+			}
+		case role == Offset:
+			e.word(0)
+			e.jumps = append(e.jumps, pendingJump{len(e.prototype.Code), operand})
+		default:
+			e.word(operand)
+		}
+	}
+	e.prototype.Code[start] = Word{Op: op, A: bytes[0], B: bytes[1], C: bytes[2]}
+}

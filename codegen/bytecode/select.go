@@ -1,0 +1,340 @@
+package bytecode
+
+import (
+	"math"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// A selector turns a function's IR into steps.
+type selector struct {
+	*plan
+	line      int32
+	usesLeft  []int32 // by value: how many reads have yet to be selected
+	upvalues  []int   // by value: 1 + the upvalue that it is the cell of, or 0
+	aliases   map[int]int
+	constants map[constantKey]int
+	selves    map[int]int // by the result of a Method: the copy of its receiver
+	packs     map[int]int // by the pack of a call: that call's window
+	loopHeads map[int]int // by a numeric for's index: the label that ForStep jumps to
+	rotated   map[*ir.Block]*ir.Instr
+	openPack  bool // a call's pack has yet to be used
+	function  *ir.Function
+	next      *ir.Block // the block that is laid out after the current one
+}
+
+type constantKey struct {
+	kind ir.ConstantKind
+	bits uint64
+	text string
+}
+
+func selectSteps(function *ir.Function, crowded bool) *plan {
+	s := &selector{
+		plan: &plan{
+			prototype: newPrototype(function), crowded: crowded,
+			steps:  make([]step, 0, function.Size()),
+			values: make([]value, 0, function.NumValues+function.NumValues/4), labels: make([]int, len(function.Blocks)),
+		},
+		function: function, usesLeft: make([]int32, function.NumValues), upvalues: make([]int, function.NumValues),
+		aliases: map[int]int{}, constants: map[constantKey]int{}, selves: map[int]int{},
+		packs: map[int]int{}, loopHeads: map[int]int{}, rotated: map[*ir.Block]*ir.Instr{},
+	}
+	for range function.NumValues {
+		s.newValue()
+	}
+	for _, param := range function.Params {
+		s.params = append(s.params, param.ID)
+	}
+	for _, in := range function.Instrs() {
+		for _, arg := range in.Args {
+			if arg.Const == nil {
+				s.usesLeft[arg.ID]++
+			}
+		}
+	}
+	for i := range s.labels {
+		s.labels[i] = unplaced
+	}
+	layout := s.layOut()
+	for i, block := range layout {
+		if s.next = nil; i+1 < len(layout) {
+			s.next = layout[i+1]
+		}
+		s.selectBlock(block)
+	}
+	return s.plan
+}
+
+func newPrototype(function *ir.Function) *Prototype {
+	prototype := &Prototype{
+		Source: function.Chunk.Source, Library: function.Chunk.Library, Name: function.Title(),
+		Line: function.Pos.Line, LastLine: function.LastLine,
+		Params: len(function.Params), Variadic: function.Varargs != nil,
+	}
+	for _, variable := range function.Captures {
+		prototype.Upvalues = append(prototype.Upvalues, variable.Name)
+	}
+	return prototype
+}
+
+func (s *selector) newValue() int {
+	s.values = append(s.values, value{meaning: content(len(s.values)), window: noWindow})
+	return len(s.values) - 1
+}
+
+// newCopy returns a value that is to hold the same as an operand.
+func (s *selector) newCopy(of *ir.Value) int {
+	id := s.newValue()
+	if of.Const != nil {
+		s.values[id].meaning = content(^s.constant(of))
+	} else {
+		s.values[id].meaning = s.values[s.id(of)].meaning
+	}
+	return id
+}
+
+func (s *selector) id(v *ir.Value) int {
+	if alias, ok := s.aliases[v.ID]; ok {
+		return alias
+	}
+	return v.ID
+}
+
+func (s *selector) constant(v *ir.Value) int {
+	c := v.Const
+	key := constantKey{c.Kind, uint64(c.Int) | math.Float64bits(c.Float), c.Text}
+	index, known := s.constants[key]
+	if !known {
+		index = len(s.prototype.Constants)
+		s.constants[key] = index
+		s.prototype.Constants = append(s.prototype.Constants, *c)
+	}
+	return index
+}
+
+// nearConstant returns the index of a constant operand, if a byte can hold it.
+func (s *selector) nearConstant(v *ir.Value) (int, bool) {
+	if v.Const == nil {
+		return 0, false
+	}
+	index := s.constant(v)
+	return index, index <= math.MaxUint8
+}
+
+func smallInteger(v *ir.Value) (int, bool) {
+	if v.Const == nil || v.Const.Kind != ir.ConstInt || uint64(v.Const.Int) > math.MaxUint8 {
+		return 0, false
+	}
+	return int(v.Const.Int), true
+}
+
+// register returns a value that holds an operand, loading a constant now.
+func (s *selector) register(v *ir.Value) int {
+	if v.Const == nil {
+		return s.id(v)
+	}
+	return s.move(s.newCopy(v), v)
+}
+
+func (s *selector) move(target int, v *ir.Value) int {
+	if v.Const != nil {
+		s.add(OpLoad, target, s.constant(v))
+	} else {
+		s.add(OpMove, target, s.id(v))
+	}
+	return target
+}
+
+func (s *selector) listOf(args []*ir.Value) []int {
+	list := make([]int, len(args))
+	for i, arg := range args {
+		switch {
+		case arg.Const != nil:
+			list[i] = ^s.constant(arg)
+		case s.upvalues[arg.ID] != 0:
+			list[i] = -s.upvalues[arg.ID]
+		default:
+			list[i] = s.id(arg)
+		}
+	}
+	return list
+}
+
+// add appends a step. The pointer is good until the next one.
+func (s *selector) add(op Opcode, operands ...int) *step {
+	s.steps = append(s.steps, step{op: op, line: s.line})
+	added := &s.steps[len(s.steps)-1]
+	copy(added.operands[:], operands)
+	return added
+}
+
+func (s *selector) selectBlock(block *ir.Block) {
+	s.place(block.ID)
+	instrs := block.Instrs
+	if iterate := s.rotated[block]; iterate != nil {
+		s.startRotatedBody(iterate)
+		instrs = instrs[1:]
+	}
+	for len(instrs) > 0 {
+		s.line = instrs[0].Pos.Line
+		taken := s.selectFused(block, instrs)
+		if taken == 0 {
+			s.selectOne(block, instrs[0])
+			taken = 1
+		}
+		for _, in := range instrs[:taken] {
+			for _, arg := range in.Args {
+				if arg.Const == nil {
+					s.usesLeft[arg.ID]--
+				}
+			}
+		}
+		instrs = instrs[taken:]
+	}
+}
+
+// feeds reports whether an instruction's result is a temporary that only the next one reads, as its first argument.
+func (s *selector) feeds(in, next *ir.Instr) bool {
+	return len(next.Args) > 0 && next.Args[0] == in.Results[0] && s.isLastUse(in.Results[0])
+}
+
+func (s *selector) isLastUse(v *ir.Value) bool {
+	return v.Const == nil && v.Variable == nil && s.usesLeft[v.ID] == 1
+}
+
+// selectFused selects several instructions as one, and returns how many.
+func (s *selector) selectFused(block *ir.Block, instrs []*ir.Instr) int {
+	if len(instrs) < 2 {
+		return 0
+	}
+	in, next := instrs[0], instrs[1]
+	switch in.Op {
+	case ir.OpEqual, ir.OpLess, ir.OpLessEqual:
+		if next.Op == ir.OpBranch && s.feeds(in, next) {
+			s.compareAndBranch(block, in)
+			return 2
+		}
+	case ir.OpCellGet:
+		if upvalue := s.upvalues[in.Args[0].ID]; upvalue != 0 && next.Op == ir.OpGet && s.feeds(in, next) && s.getFromUpvalue(upvalue-1, next) {
+			return 2
+		}
+	case ir.OpForPrepare:
+		s.forPrepare(block, in)
+		return 2
+	case ir.OpForStep:
+		s.forStep(block, in)
+		return 2
+	case ir.OpIterate:
+		if len(block.Succs) == 2 && s.rotated[block.Succs[1].To] == in {
+			s.iterateAtEnd(block, in)
+			return len(instrs)
+		}
+	default:
+	}
+	return 0
+}
+
+var unaryOpcodes = map[ir.Op]Opcode{
+	ir.OpNegate: OpNegate, ir.OpBitNot: OpBitNot, ir.OpNot: OpNot, ir.OpLength: OpLength, ir.OpNewCell: OpNewCell,
+}
+
+func (s *selector) selectOne(block *ir.Block, in *ir.Instr) {
+	switch in.Op {
+	case ir.OpMove:
+		s.move(in.Results[0].ID, in.Args[0])
+	case ir.OpNegate, ir.OpBitNot, ir.OpNot, ir.OpLength, ir.OpNewCell:
+		s.add(unaryOpcodes[in.Op], in.Results[0].ID, s.register(in.Args[0])).names = in.Names
+	case ir.OpConcat:
+		concat := s.add(OpConcat, in.Results[0].ID, len(in.Args))
+		concat.list, concat.names = s.listOf(in.Args), in.Names
+	case ir.OpEqual:
+		s.add(OpEqual, in.Results[0].ID, s.register(in.Args[0]), s.register(in.Args[1]))
+	case ir.OpGet, ir.OpMethod, ir.OpSet:
+		s.access(in)
+	case ir.OpNewTable, ir.OpDataTable, ir.OpInitField, ir.OpInitItems:
+		s.construct(in)
+	case ir.OpCapture, ir.OpCellGet, ir.OpCellSet, ir.OpClosure:
+		s.share(in)
+	case ir.OpCall, ir.OpTailCall, ir.OpUnpack, ir.OpIterate, ir.OpReturn:
+		s.transfer(in)
+	case ir.OpMarkClose, ir.OpClose, ir.OpKeep:
+		s.scope(in)
+	case ir.OpJump:
+		s.jump(block.Succs[0].To)
+	case ir.OpBranch:
+		s.branch(block, OpJumpIf, OpJumpUnless, s.register(in.Args[0]))
+	default:
+		op, left, right := s.variant(in, asValue)
+		s.add(op, in.Results[0].ID, left, right).names = in.Names
+	}
+}
+
+// A variant is one way to encode a binary operator.
+type variant struct {
+	operator    ir.Op
+	left, right Role
+	use         use
+}
+
+type use uint8
+
+const (
+	asValue use = iota
+	jumpIf
+	jumpUnless
+)
+
+// variant picks the opcode that takes a binary operator's operands most directly.
+func (s *selector) variant(in *ir.Instr, use use) (op Opcode, left, right int) {
+	x, y := in.Args[0], in.Args[1]
+	if op, exists := variants[variant{in.Op, Source, Immediate, use}]; exists {
+		if immediate, fits := smallInteger(y); fits {
+			return op, s.register(x), immediate
+		}
+	}
+	if op, exists := variants[variant{in.Op, Source, Constant, use}]; exists {
+		if index, fits := s.nearConstant(y); fits {
+			return op, s.register(x), index
+		}
+		if index, fits := s.nearConstant(x); fits {
+			return variants[variant{in.Op, Constant, Source, use}], index, s.register(y)
+		}
+	}
+	return variants[variant{in.Op, Source, Source, use}], s.register(x), s.register(y)
+}
+
+func (s *selector) share(in *ir.Instr) {
+	switch in.Op {
+	case ir.OpCapture:
+		s.upvalues[in.Results[0].ID] = in.Index + 1
+	case ir.OpClosure:
+		s.add(OpClosure, in.Results[0].ID, len(in.Args), len(s.children)).list = s.listOf(in.Args)
+		s.children = append(s.children, in.Function)
+	case ir.OpCellGet:
+		if upvalue := s.upvalues[in.Args[0].ID]; upvalue != 0 {
+			s.add(OpGetUpvalue, in.Results[0].ID, upvalue-1)
+		} else {
+			s.add(OpGetCell, in.Results[0].ID, in.Args[0].ID)
+		}
+	default:
+		if upvalue := s.upvalues[in.Args[0].ID]; upvalue != 0 {
+			s.add(OpSetUpvalue, upvalue-1, s.register(in.Args[1]))
+		} else {
+			s.add(OpSetCell, in.Args[0].ID, s.register(in.Args[1]))
+		}
+	}
+}
+
+func (s *selector) scope(in *ir.Instr) {
+	switch {
+	case in.Op == ir.OpKeep:
+		s.add(opKeep).reads = s.listOf(in.Args)
+	case in.Op == ir.OpMarkClose:
+		s.add(OpMarkClose, s.register(in.Args[0])).names = in.Names
+	case s.openPack:
+		s.add(OpCloseUnderPack, s.register(in.Args[0]))
+	default:
+		s.add(OpClose, s.register(in.Args[0]))
+	}
+}

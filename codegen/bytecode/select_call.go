@@ -1,0 +1,141 @@
+package bytecode
+
+import "github.com/neap-lua/neap/lower/ir"
+
+// gathered is a window that has been filled with operands.
+type gathered struct {
+	window int
+	values []int // a pack included
+	count  int   // a pack not included
+}
+
+func (s *selector) newWindow(size int) int {
+	s.windows = append(s.windows, window{outer: noWindow, size: size})
+	return len(s.windows) - 1
+}
+
+func (s *selector) seat(id, window, offset int) int {
+	s.values[id].window, s.values[id].offset = window, offset
+	s.windows[window].size = max(s.windows[window].size, offset+1)
+	return id
+}
+
+// gather puts operands in a new window. A temporary is computed right there, and
+// anything else is copied now. If given, self stands in for the second operand.
+func (s *selector) gather(args []*ir.Value, spread bool, self *int) gathered {
+	w := gathered{window: s.newWindow(0), values: make([]int, len(args)), count: len(args)}
+	if spread {
+		w.count--
+	}
+	for i, arg := range args[:w.count] {
+		switch {
+		case i == 1 && self != nil:
+			w.values[i] = *self
+		case s.isLastUse(arg) && s.id(arg) == arg.ID && s.values[arg.ID].window == noWindow:
+			w.values[i] = arg.ID
+		default:
+			w.values[i] = s.move(s.newCopy(arg), arg)
+		}
+		s.seat(w.values[i], w.window, i)
+	}
+	if spread {
+		pack, inner := s.pack(args[w.count])
+		s.windows[inner].outer, s.windows[inner].offset = w.window, w.count
+		w.values[w.count] = pack
+	}
+	return w
+}
+
+// pack returns the value that stands for a pack, and the window that it starts.
+func (s *selector) pack(v *ir.Value) (id, window int) {
+	if v != s.function.Varargs {
+		s.openPack = false
+		return v.ID, s.packs[v.ID]
+	}
+	window = s.newWindow(1)
+	id = s.seat(s.newValue(), window, 0)
+	s.add(OpVarargs, AllResults, window).writes = []int{id}
+	return id, window
+}
+
+// receive takes the results of the last step from its window. New variables stay where they arrive.
+func (s *selector) receive(in *ir.Instr, window int) {
+	inPlace := in.Open || !in.Assigns && !s.crowded
+	writes := make([]int, len(in.Results))
+	s.steps[len(s.steps)-1].writes = writes
+	for i, result := range in.Results {
+		if writes[i] = result.ID; !inPlace {
+			writes[i] = s.newValue()
+			s.add(OpMove, result.ID, writes[i])
+		}
+		s.seat(writes[i], window, i)
+	}
+}
+
+func pick(spread bool, plain, spreading Opcode) Opcode {
+	if spread {
+		return spreading
+	}
+	return plain
+}
+
+func (s *selector) transfer(in *ir.Instr) {
+	switch {
+	case in.Op == ir.OpReturn:
+		s.returnValues(in)
+	case in.Op == ir.OpIterate:
+		s.iterate(in)
+	case in.Op != ir.OpUnpack:
+		s.call(in)
+	case len(in.Results) == 1:
+		s.add(OpFirstVararg, in.Results[0].ID)
+	default:
+		window := s.newWindow(0)
+		s.add(OpVarargs, len(in.Results), window)
+		s.receive(in, window)
+	}
+}
+
+func (s *selector) call(in *ir.Instr) {
+	var self *int
+	if copied, isMethod := s.selves[in.Args[0].ID]; isMethod {
+		self = &copied
+	}
+	w := s.gather(in.Args, in.Spread, self)
+	finish := func(call *step) { call.reads, call.names = w.values, in.Names }
+	switch {
+	case in.Op == ir.OpTailCall:
+		finish(s.add(pick(in.Spread, OpTailCall, OpTailCallSpread), w.count, w.window))
+	case in.Open:
+		finish(s.add(pick(in.Spread, OpCall, OpCallSpread), w.count, AllResults, w.window))
+		s.receive(in, w.window)
+		s.packs[in.Results[0].ID], s.openPack = w.window, true
+	case len(in.Results) == 1:
+		finish(s.add(pick(in.Spread, OpCallOne, OpCallOneSpread), in.Results[0].ID, w.count, w.window))
+	default:
+		finish(s.add(pick(in.Spread, OpCall, OpCallSpread), w.count, len(in.Results), w.window))
+		s.receive(in, w.window)
+	}
+}
+
+func (s *selector) iterate(in *ir.Instr) {
+	window := s.newWindow(len(in.Args))
+	s.add(OpIterate, s.register(in.Args[0]), s.register(in.Args[1]), s.register(in.Args[2]), len(in.Results), window).names = in.Names
+	s.receive(in, window)
+}
+
+func (s *selector) returnValues(in *ir.Instr) {
+	switch {
+	case len(in.Args) == 0:
+		s.add(OpReturnNone)
+	case len(in.Args) > 1 || in.Spread:
+		w := s.gather(in.Args, in.Spread, nil)
+		s.add(pick(in.Spread, OpReturn, OpReturnSpread), w.count, w.window).reads = w.values
+	default:
+		if index, isNear := s.nearConstant(in.Args[0]); isNear {
+			s.add(OpReturnOneK, index)
+		} else {
+			s.add(OpReturnOne, s.register(in.Args[0]))
+		}
+	}
+}

@@ -1,0 +1,278 @@
+package bytecode
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// The verifier decodes the finished words, and knows nothing of how registers were
+// chosen. It follows every path with a map from registers to contents. A write
+// that defines a value makes older copies of that value stale; a call spoils its
+// window and all above; where paths meet, only what they agree on is kept. Each
+// read then has to find the content that its claim names.
+//
+// It also proves each operand to be in range, so the VM's loop checks none.
+
+// unknown is the content of a register that nothing may read.
+const unknown content = math.MinInt32
+
+func (c content) String() string {
+	switch {
+	case c == unknown:
+		return "nothing"
+	case c < 0:
+		return fmt.Sprintf("constant %d", ^int32(c))
+	}
+	return fmt.Sprintf("%%%d", int32(c))
+}
+
+type verifier struct {
+	*Prototype
+	claims
+	isTarget []bool
+	entries  map[int][]content // what is known where a jump arrives
+	pending  []int
+
+	// The instruction at hand:
+	registers []content
+	claim     claim
+	lastRead  content
+}
+
+func verify(prototype *Prototype, c claims) error {
+	v := &verifier{Prototype: prototype, claims: c, entries: map[int][]content{}}
+	if err := v.findTargets(); err != nil {
+		return err
+	}
+	v.registers = slices.Repeat([]content{unknown}, v.FrameSize)
+	copy(v.registers, c.params)
+	v.arrive(0)
+	for len(v.pending) > 0 {
+		// Taking the earliest first visits most code once.
+		first := slices.Index(v.pending, slices.Min(v.pending))
+		start := v.pending[first]
+		v.pending = slices.Delete(v.pending, first, first+1)
+		if err := v.follow(start); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *instruction) jumpTarget() (target int, jumps bool) {
+	i := slices.Index(in.op.Format().Operands, Offset)
+	if i < 0 {
+		return 0, false
+	}
+	return in.end + in.operands[i], true
+}
+
+func (v *verifier) findTargets() error {
+	end := len(v.Code) - 1
+	isStart := make([]bool, end)
+	v.isTarget = make([]bool, end+1)
+	for start := 0; start < end; {
+		in := decode(v.Code, start)
+		if target, jumps := in.jumpTarget(); jumps {
+			if target < 0 || target >= end {
+				return fmt.Errorf("word %d jumps out of the code", start)
+			}
+			v.isTarget[target] = true
+		}
+		isStart[start], start = true, in.end
+	}
+	for word := range end {
+		if v.isTarget[word] && !isStart[word] {
+			return fmt.Errorf("a jump leads to word %d, inside an instruction", word)
+		}
+	}
+	return nil
+}
+
+// arrive merges the registers into what is known at an address.
+func (v *verifier) arrive(address int) {
+	known, visited := v.entries[address]
+	changed := !visited
+	if !visited {
+		v.entries[address] = slices.Clone(v.registers)
+	}
+	for i, held := range known {
+		if held != v.registers[i] && held != unknown {
+			known[i], changed = unknown, true
+		}
+	}
+	if changed && !slices.Contains(v.pending, address) {
+		v.pending = append(v.pending, address)
+	}
+}
+
+func (v *verifier) follow(start int) error {
+	copy(v.registers, v.entries[start])
+	for start < len(v.Code)-1 {
+		in := decode(v.Code, start)
+		v.claim = v.at[start]
+		if err := v.execute(&in); err != nil {
+			return fmt.Errorf("word %d (%s, line %d): %w", start, in.op.Format().Name, v.Lines[start], err)
+		}
+		if target, jumps := in.jumpTarget(); jumps {
+			v.arrive(target)
+		}
+		if start = in.end; in.op.Format().Flags&Ends != 0 {
+			return nil
+		}
+		if v.isTarget[start] {
+			v.arrive(start)
+			return nil
+		}
+	}
+	return errors.New("control runs past the end of the code")
+}
+
+// extent is what an instruction does with its window.
+type extent struct {
+	first, reads, writes int
+	exists               bool
+}
+
+func (in *instruction) extent() (w extent) {
+	format := in.op.Format()
+	for i, role := range format.Operands {
+		switch operand := in.operands[i]; role {
+		case Window:
+			w.first, w.exists = operand, true
+		case Count:
+			w.reads = operand
+		case Wanted, WideWanted:
+			if w.writes = operand; role == Wanted && operand == AllResults {
+				w.writes = 1 // a pack counts as the content of its first register
+			}
+		default:
+		}
+	}
+	if format.Flags&Spreads != 0 {
+		w.reads++
+	}
+	if !w.exists {
+		return extent{}
+	}
+	return w
+}
+
+func (v *verifier) execute(in *instruction) error {
+	window := in.extent()
+	if err := v.reads(in, window); err != nil {
+		return err
+	}
+	if in.op == OpIterate && window.first+3 > v.FrameSize {
+		return errors.New("the iterator's call does not fit the frame")
+	}
+	for register := window.first; window.exists && register < v.FrameSize; register++ {
+		v.registers[register] = unknown
+	}
+	for i, role := range in.op.Format().Operands {
+		if role == Target || role == Update || role == FarTarget {
+			if err := v.write(in.operands[i]); err != nil {
+				return err
+			}
+		}
+	}
+	for i := range window.writes {
+		if err := v.write(window.first + i); err != nil {
+			return err
+		}
+	}
+	if len(v.claim.reads)+len(v.claim.writes) > 0 {
+		return errors.New("it has fewer operands than the IR")
+	}
+	return nil
+}
+
+func (v *verifier) reads(in *instruction, window extent) (err error) {
+	for i, role := range in.op.Format().Operands {
+		switch operand := in.operands[i]; role {
+		case Source, Update, FarSource:
+			err = v.readRegister(operand)
+		case Constant, WideConstant:
+			err = v.readIndex(operand, len(v.Constants))
+		case Upvalue:
+			err = inRange(operand, len(v.Upvalues))
+		case Field:
+			err = inRange(operand, len(v.Fields))
+		default:
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for i := 0; i < window.reads && err == nil; i++ {
+		err = v.readRegister(window.first + i)
+	}
+	for i := 0; i < len(in.list) && err == nil; i++ {
+		switch item := int(in.list[i].Number()); {
+		case item >= 0:
+			err = v.readRegister(item)
+		case in.op == OpClosure:
+			err = v.readIndex(^item, len(v.Upvalues))
+		default:
+			err = v.readIndex(^item, len(v.Constants))
+		}
+	}
+	return err
+}
+
+func inRange(operand, limit int) error {
+	if operand < 0 || operand >= limit {
+		return fmt.Errorf("operand %d is not below %d", operand, limit)
+	}
+	return nil
+}
+
+func (v *verifier) readIndex(index, limit int) error {
+	if err := inRange(index, limit); err != nil {
+		return err
+	}
+	return v.read(content(^index), -1)
+}
+
+func (v *verifier) readRegister(register int) error {
+	if err := inRange(register, v.FrameSize); err != nil {
+		return err
+	}
+	return v.read(v.registers[register], register)
+}
+
+func (v *verifier) read(found content, register int) error {
+	switch {
+	case len(v.claim.reads) == 0:
+		return errors.New("it reads more than the IR")
+	case found == v.claim.reads[0]:
+		v.lastRead, v.claim.reads = found, v.claim.reads[1:]
+		return nil
+	case register < 0:
+		return fmt.Errorf("it names %s, not %s", found, v.claim.reads[0])
+	}
+	return fmt.Errorf("r%d holds %s, not %s", register, found, v.claim.reads[0])
+}
+
+func (v *verifier) write(register int) error {
+	if len(v.claim.writes) == 0 {
+		return errors.New("it writes more than the IR")
+	}
+	if err := inRange(register, v.FrameSize); err != nil {
+		return err
+	}
+	defined := v.claim.writes[0]
+	if v.claim.writes = v.claim.writes[1:]; defined == copied {
+		v.registers[register] = v.lastRead
+		return nil
+	}
+	for i, held := range v.registers {
+		if held == defined {
+			v.registers[i] = unknown
+		}
+	}
+	v.registers[register] = defined
+	return nil
+}
