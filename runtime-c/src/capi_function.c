@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "capi.h"
-#include "control.h"
+#include "segment_call.h"
 
 // What all closures of one C function and number of upvalues share. It lasts as long as the state.
 typedef struct CFunction {
@@ -17,8 +17,8 @@ typedef struct CFunction {
 
 typedef struct CFrame {
     Frame frame;
-    Context exit;
-    int result_count; // negative if the function was left by rt_api_continue, which sets the rest
+    Context *exit;
+    // Set by rt_api_continue.
     int yielded, status;
     lua_KFunction next;
     lua_KContext context;
@@ -34,13 +34,21 @@ static Value run_step(Value pointer) {
     int count = frame->next != NULL ? frame->next(state, frame->status, frame->context)
                                     : function_of(frame->frame.closure)(state);
     rt_api_enter(state);
-    return rt_int(count);
+    return rt_int(count < 0 ? INT_MAX : count); // a negative count is as wrong as a huge one
 }
 
-static void run_step_with_exit(void *context) {
-    CFrame *frame = context;
-    Value count = rt_context_call(rt_pointer(TAG_LIGHT_USERDATA, frame), &frame->exit, NULL, run_step);
-    frame->result_count = (int)count.as.integer;
+// Returns the number of results, or -1 if rt_api_continue ended the step.
+RT_INLINE int run_step_with_exit(CFrame *frame) {
+    if (RT_UNLIKELY(rt_safepoint_is_due())) rt_safepoint();
+    Value pointer = rt_pointer(TAG_LIGHT_USERDATA, frame);
+    if (rt_stack_pointer() - RT_FOREIGN_STACK_BYTES >= rt->running->stack_limit) {
+        Context exit;
+        frame->exit = &exit;
+        return (int)rt_context_call(pointer, &exit, NULL, run_step).as.integer;
+    }
+    Segment *segment = rt_push_segment(RT_FOREIGN_STACK_BYTES);
+    frame->exit = &segment->caller;
+    return (int)rt_run_on_segment(segment, run_step, pointer).as.integer;
 }
 
 void rt_api_continue(int yielded, lua_KFunction next, int status, lua_KContext context) {
@@ -50,28 +58,28 @@ void rt_api_continue(int yielded, lua_KFunction next, int status, lua_KContext c
     frame->status = status;
     frame->context = context;
     Context abandoned;
-    rt_context_switch(rt_int(-1), &abandoned, frame->exit, NULL);
+    rt_context_switch(rt_int(-1), &abandoned, *frame->exit, NULL);
     abort();
 }
 
-// Runs a function and its continuations, and returns how many results are at the top of the stack.
-// A suspended function holds no large segment, since it has been left by then.
-static RT_NOINLINE int run_steps(CFrame *frame) {
+// Runs the continuations of a function that was left, and returns how many results they give.
+// While it is suspended here, it holds no large segment.
+static RT_NOINLINE int run_continuations(CFrame *frame, uint32_t base) {
     Coroutine *running = rt->running;
     ValueStack *stack = &running->held;
-    uint32_t base = stack->base;
-    for (frame->next = NULL;;) {
-        rt_with_stack(RT_FOREIGN_STACK_BYTES, run_step_with_exit, frame);
-        if (frame->result_count >= 0) return frame->result_count;
-        if (frame->yielded < 0) continue;
-        running->unyieldable--;
-        Results arguments = rt_yield(rt_api_take_results(stack, frame->yielded));
-        running->unyieldable++;
-        stack->base = base;
-        int count = rt_results_count(&arguments);
-        rt_api_push_results(stack, arguments, count);
-        if (frame->next == NULL) return count;
+    int count = -1;
+    while (count < 0) {
+        if (frame->yielded >= 0) {
+            running->unyieldable--;
+            Results arguments = rt_yield(rt_api_take_results(stack, frame->yielded));
+            running->unyieldable++;
+            stack->base = base;
+            count = rt_results_count(&arguments);
+            rt_api_push_results(stack, arguments, count);
+        }
+        if (frame->next != NULL) count = run_step_with_exit(frame);
     }
+    return count;
 }
 
 static Results call_c_function(Closure *self, int count, const Value *args) {
@@ -91,7 +99,9 @@ static Results call_c_function(Closure *self, int count, const Value *args) {
         count = function_of(self)(state);
         rt_api_enter(state);
     } else {
-        count = run_steps(&frame);
+        frame.next = NULL;
+        count = run_step_with_exit(&frame);
+        if (RT_UNLIKELY(count < 0)) count = run_continuations(&frame, base);
     }
     if (RT_UNLIKELY((uint32_t)count > stack->count - base))
         rt_error("C API: a function returned %d results from a stack of %d", count,

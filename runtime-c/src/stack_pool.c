@@ -3,11 +3,7 @@
 
 #include "control.h"
 
-#define HOME_SIZE (2 * RT_STACK_GRAIN)
-#define RESERVE_SIZE ((size_t)16 << 20)
 #define CACHE_LINE 64
-
-size_t rt_rank_size(unsigned rank) { return rank == RT_RESERVE_RANK ? RESERVE_SIZE : HOME_SIZE << rank; }
 
 // `gap` bytes at the top stay unused.
 static Segment *map_segment(unsigned rank, size_t gap) {
@@ -20,10 +16,9 @@ static Segment *map_segment(unsigned rank, size_t gap) {
 
 // A segment that had to be mapped for a coroutine, which may become garbage, brings the next
 // collection nearer. One that is reused does not, or calls across a boundary would.
-static Segment *take_segment(StackPool *pool, unsigned rank) {
-    Segment *segment = pool->spares[rank];
-    pool->spares[rank] = NULL;
-    if (segment != NULL || (segment = map_segment(rank, 0)) == NULL) return segment;
+Segment *rt_new_segment(unsigned rank) {
+    Segment *segment = map_segment(rank, 0);
+    if (segment == NULL) rt_out_of_memory();
     segment->is_counted = rt->running->home != NULL;
     if (segment->is_counted) rt_count_bytes((int64_t)segment->memory.size);
     return segment;
@@ -43,25 +38,11 @@ static void pop_segments(Coroutine *coroutine, const Segment *last) {
     }
 }
 
-static void use_segment(Coroutine *running, Segment *segment) {
-    running->segment = segment;
-    running->stack_limit = rt_segment_limit(segment);
-    rt_set_stack_limit(running->stack_limit);
-}
-
-Segment *rt_push_segment(unsigned rank) {
-    Segment *segment = take_segment(&rt->control->stacks, rank);
-    if (segment == NULL) rt_out_of_memory();
-    segment->previous = rt->running->segment;
-    use_segment(rt->running, segment);
-    return segment;
-}
-
 void rt_return_to_segment(Segment *segment) {
     Coroutine *running = rt->running;
     bool has_overflowed = running->segment->rank == RT_RESERVE_RANK;
     pop_segments(running, segment);
-    use_segment(running, segment);
+    rt_use_segment(running, segment);
     if (has_overflowed) rt_trim_stacks(false);
 }
 

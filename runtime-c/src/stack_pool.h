@@ -62,10 +62,19 @@ RT_INLINE void rt_note_segment(const Segment *segment) {
     rt_note_stack_change(segment ? &segment->memory : NULL);
 }
 
-size_t rt_rank_size(unsigned rank);
+RT_INLINE size_t rt_rank_size(unsigned rank) {
+    return rank == RT_RESERVE_RANK ? (size_t)16 << 20 : 2 * RT_STACK_GRAIN << rank;
+}
 
-// Adds a segment to the running coroutine's chain, or raises "not enough memory".
-Segment *rt_push_segment(unsigned rank);
+// Maps a segment for the running coroutine, or raises "not enough memory".
+Segment *rt_new_segment(unsigned rank);
+
+// Makes a segment the running coroutine's last.
+RT_INLINE void rt_use_segment(Coroutine *running, Segment *segment) {
+    running->segment = segment;
+    running->stack_limit = rt_segment_limit(segment);
+    rt_set_stack_limit(running->stack_limit);
+}
 
 // Gives back the segments that the running coroutine has left, by a return or a jump.
 void rt_return_to_segment(Segment *segment);

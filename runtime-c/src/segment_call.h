@@ -1,0 +1,43 @@
+// Running a function on a further segment of stack. It is inline because every call of foreign C from
+// a coroutine, and every call from a C host, does it.
+#ifndef NEAP_SEGMENT_CALL_H
+#define NEAP_SEGMENT_CALL_H
+
+#include "control.h"
+
+// Raises "stack overflow".
+Value rt_raise_overflow(Value unused);
+
+// Adds a segment with `frame_bytes` to spare to the running coroutine's chain, or else the reserve.
+RT_INLINE RT_RUNS_LUA Segment *rt_push_segment(size_t frame_bytes) {
+    Coroutine *running = rt->running;
+    unsigned rank = running->segment != NULL ? running->segment->rank + 1u : RT_MAIN_RANK;
+    if (RT_UNLIKELY(rank > RT_RESERVE_RANK)) rt_handler_error();
+    while (rank < RT_RESERVE_RANK && rt_rank_size(rank) < frame_bytes + 2 * RT_HEADROOM) rank++;
+    Segment **spare = &rt->control->stacks.spares[rank], *segment = *spare;
+    *spare = NULL;
+    if (RT_UNLIKELY(segment == NULL)) segment = rt_new_segment(rank);
+    segment->previous = running->segment;
+    rt_use_segment(running, segment);
+    return segment;
+}
+
+// Returns run(argument) from the segment just pushed, and pops that. A switch to segment->caller
+// returns from here too.
+RT_INLINE RT_RUNS_LUA Value rt_run_on_segment(Segment *segment, Continuation run, Value argument) {
+    if (RT_UNLIKELY(segment->rank == RT_RESERVE_RANK)) run = rt_raise_overflow;
+    rt_note_stack_unframed(segment->memory.bottom, (size_t)((char *)segment - segment->memory.bottom));
+    rt_note_segment(segment);
+    Value result = rt_context_call(argument, &segment->caller, segment, run);
+    rt_note_segment(segment->previous);
+    Segment **spare = &rt->control->stacks.spares[segment->rank];
+    if (RT_UNLIKELY(*spare != NULL || segment->is_counted)) {
+        rt_return_to_segment(segment->previous);
+    } else {
+        *spare = segment;
+        rt_use_segment(rt->running, segment->previous);
+    }
+    return result;
+}
+
+#endif
