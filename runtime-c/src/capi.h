@@ -116,9 +116,11 @@ RT_INLINE Results rt_api_take_results(ValueStack *stack, int count) {
     return rt_pack_results(pack);
 }
 
-// Releases the values from a position up.
+// Releases the values from a position, which is not above the top, up.
 RT_INLINE void rt_api_truncate(ValueStack *stack, uint32_t position) {
-    while (stack->count > position) rt_release(rt_api_take(stack));
+    const Value *first = stack->values + position, *end = stack->values + stack->count;
+    stack->count = position;
+    while (end > first) rt_release(rt_load(--end));
 }
 
 RT_INLINE void rt_api_drop(ValueStack *stack, int count) {

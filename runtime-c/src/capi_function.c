@@ -88,7 +88,8 @@ static Results call_c_function(Closure *self, int count, const Value *args) {
     uint32_t outer_base = stack->base, base = stack->count;
     if (RT_UNLIKELY((uint32_t)count > stack->capacity - base) && !rt_reserve_held(stack, (size_t)count))
         rt_out_of_memory();
-    for (int i = 0; i < count; i++) rt_put(&stack->values[base + (uint32_t)i], rt_retain(rt_load(&args[i])));
+    Value *slots = stack->values + base;
+    for (int i = 0; i < count; i++) rt_put(&slots[i], rt_retain(rt_load(&args[i])));
     stack->base = base;
     stack->count = base + (uint32_t)count;
 
