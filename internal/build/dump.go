@@ -1,6 +1,7 @@
 package build
 
 import (
+	"github.com/neap-lua/neap/codegen/bytecode"
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/internal/modules"
 	"github.com/neap-lua/neap/lower"
@@ -23,9 +24,12 @@ func Dump(stage string, options Options) (string, error) {
 	if stage == "ast" {
 		return frontend.Dump(tree), nil
 	}
-	chunk, err := lower.Lower(tree, lower.Options{})
+	chunk, err := lower.Lower(tree, lower.Options{SharedUpvalues: stage == "bytecode"})
 	if err != nil {
 		return "", err
+	}
+	if stage == "bytecode" {
+		return bytecode.Dump(chunk)
 	}
 	return chunk.String(), nil
 }

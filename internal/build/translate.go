@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/neap-lua/neap/codegen/cgen"
 	"github.com/neap-lua/neap/internal/cache"
@@ -49,7 +50,17 @@ func translate(ctx context.Context, bundle *modules.Bundle, openers []string, op
 		LoadsCModules: loadsCModules(bundle, options),
 	}
 	entry := cgen.EntryOptions{ManyStates: options.Library}
-	library := []lualib.Module{lualib.Package()}
+	libraries := bundle.Libraries
+	if meetsForeignC(bundle, options) {
+		libraries = modules.StandardLibraries
+	}
+	var library []lualib.Module
+	for _, name := range libraries {
+		entry.Features = append(entry.Features, "rt_open_"+strings.Replace(name, "_G", "base", 1))
+		if name == "package" {
+			library = append(library, lualib.Package())
+		}
+	}
 	if needsEvaluator(bundle, options) {
 		library = append(library, lualib.Evaluator()...)
 		entry.Features = append(entry.Features, evaluatorFeature)

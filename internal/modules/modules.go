@@ -34,12 +34,11 @@ type Bundle struct {
 	Inputs  []string // every file that was read
 	Notes   []string // one line for each require that is left until run time
 
+	// Libraries are the standard ones that the program's own code can reach, in the order of StandardLibraries.
+	Libraries     []string
 	LoadsCode     bool // Lua source may arrive at run time
 	LoadsCModules bool // a shared object may be loaded
 }
-
-// standardModules are loaded before any program runs.
-var standardModules = []string{"_G", "coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8"}
 
 // source is a file of the program.
 type source struct {
@@ -75,7 +74,7 @@ func Discover(options Options) (*Bundle, error) {
 }
 
 func (d *discovery) addRoots() error {
-	for _, name := range standardModules {
+	for _, name := range StandardLibraries {
 		d.known[name] = true
 	}
 	if d.Main != "" {
@@ -217,5 +216,6 @@ func (d *discovery) assemble() error {
 	}
 	// Whatever can reach load can reach require.
 	d.LoadsCModules = d.LoadsCModules || d.LoadsCode
+	d.Libraries = reachedLibraries(d.sources, d.LoadsCode)
 	return nil
 }

@@ -99,6 +99,25 @@ func TestWhatAProgramReaches(t *testing.T) {
 	}
 }
 
+func TestOnlyReachableLibrariesAreOpened(t *testing.T) {
+	for source, want := range map[string]string{
+		`print(1); io = nil; local os = {}; return os.time`: "_G string",
+		`return math.pi, _G.io, rawget(_ENV, "utf8")`:       "_G io string math utf8",
+		`return package.loaded.os`:                          "_G os string package",
+		`require "m"; return (require "debug")`:             "_G table string debug package",
+		`return _G[...]`:                                    strings.Join(StandardLibraries, " "),
+	} {
+		inFolder(t, map[string]string{"main.lua": source, "m.lua": "return table"})
+		bundle, err := Discover(Options{Main: "main.lua", Path: testPath})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(bundle.Libraries, " "); got != want {
+			t.Errorf("%s: got %q, want %q", source, got, want)
+		}
+	}
+}
+
 func TestMatch(t *testing.T) {
 	inFolder(t, map[string]string{
 		"pl/init.lua": "", "pl/a.lua": "", "pl/deep/b.lua": "", "pl/not.reachable.lua": "", "pl/notes.txt": "", "plain.lua": "",

@@ -52,6 +52,7 @@ type requirement struct {
 type facts struct {
 	requires     []requirement // in source order
 	preloads     []string      // the names that it puts in package.preload or package.loaded
+	globals      []string      // the names that it reads in the global table or package.loaded
 	loadsCode    bool
 	loadsLibrary bool // through package.loadlib
 	usesUpvalues bool
@@ -188,6 +189,9 @@ func (s *scanner) judge(held gateway, use use) {
 func (s *scanner) read(table gateway, key text) {
 	if key.computed && fields[table] != nil {
 		s.loadsCode = true
+	}
+	if table == globalTable || table == loadedTable {
+		s.globals = append(s.globals, key.constants...)
 	}
 	for _, name := range key.constants {
 		s.loadsCode = s.loadsCode || slices.Contains(loaders[table], name)

@@ -68,7 +68,11 @@ func (t *Toolchain) newWorkspace(project *Project) (*workspace, error) {
 		w.flags = append(w.flags, "-D"+name)
 	}
 	if project.Library {
-		w.flags = append(w.flags, "-fPIC")
+		// Generated code reads the thread's current state all the time.
+		w.flags = append(w.flags, "-fPIC", "-ftls-model=initial-exec")
+	} else {
+		// Debuggers then find the same tables among the debug data, which strip removes.
+		w.flags = append(w.flags, "-fno-asynchronous-unwind-tables", "-fno-unwind-tables")
 	}
 	w.flags = append(w.flags, t.compileFlags...)
 

@@ -31,7 +31,7 @@ Owned rt_new_chunk(const FunctionInfo *chunk);
 
 // The life of a state around a zeroed *rt, as rt_main leads it. rt_start never raises.
 void rt_start(const Program *program);
-RT_RUNS_LUA void rt_open_libraries(void); // and the program's features
+RT_RUNS_LUA void rt_open_libraries(void); // those in Program.features
 // Closes the main thread's pending variables, runs finalizers and frees everything.
 // Returns false if a checked build found a leak.
 bool rt_finish(void);

@@ -37,13 +37,8 @@ void rt_start(const Program *program) {
 }
 
 void rt_open_libraries(void) {
-    static void (*const openers[])(void) = {
-        rt_open_base,   rt_open_coroutine, rt_open_table, rt_open_io,    rt_open_os,
-        rt_open_string, rt_open_math,      rt_open_utf8,  rt_open_debug, rt_open_package,
-    };
     rt_raw_set_int(rt->registry, REGISTRY_MAIN_THREAD, rt_coroutine(rt->control->main));
     rt_raw_set_int(rt->registry, REGISTRY_GLOBALS, rt_table(rt->globals));
-    for (size_t i = 0; i < sizeof openers / sizeof *openers; i++) openers[i]();
     for (void (*const *feature)(void) = rt->program->features; feature && *feature; feature++) (*feature)();
 }
 

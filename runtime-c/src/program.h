@@ -39,8 +39,8 @@ typedef struct Program {
     const FunctionInfo *main; // NULL in a library
     Value *statics;           // owned; variables of the main chunk that closures share
     size_t static_count;
-    // Optional parts of the runtime, ending in NULL. Each is called once the
-    // standard library is open; a part that is not listed is not linked.
+    // The openers of the standard libraries and then of optional parts of the
+    // runtime, ending in NULL. A part that is not listed is not linked.
     void (*const *features)(void);
 } Program;
 
