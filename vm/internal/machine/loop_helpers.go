@@ -10,19 +10,16 @@ import (
 // bounds: the bytecode verifier has proved each operand to be in range.
 
 const (
-	valueSize = unsafe.Sizeof(Value{})
+	valueSize = 16
 	wordSize  = 4
 )
-
-// missing stands in for the slot of a key that a table lacks. It is always nil.
-var missing Value
 
 func at(values unsafe.Pointer, index uint8) *Value {
 	return (*Value)(unsafe.Add(values, uintptr(index)*valueSize))
 }
 
 func far(values unsafe.Pointer, index int32) *Value {
-	return (*Value)(unsafe.Add(values, int(index)*int(valueSize)))
+	return (*Value)(unsafe.Add(values, int(index)*valueSize))
 }
 
 // word returns the large operand that lies n words after the start of an instruction.
@@ -49,36 +46,38 @@ func listed(operand int32, base unsafe.Pointer, fn *function) *Value {
 
 // running returns the closure whose registers start at base.
 func running(base unsafe.Pointer) *closure {
-	return (*closure)(unsafe.Add((*Value)(unsafe.Add(base, -int(valueSize))).pointer, -closureTag))
+	return (*closure)(unsafe.Add((*Value)(unsafe.Add(base, -valueSize)).pointer, -closureTag))
 }
 
 func (t *Thread) address(slot int32) unsafe.Pointer {
-	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.stack)), int(slot)*int(valueSize))
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.stack)), int(slot)*valueSize)
 }
+
+func (t *Thread) slot(slot int32) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.stack)), int(slot)*valueSize))
+}
+
+func (t *Thread) slotOf(v *Value) int32 {
+	return int32((uintptr(unsafe.Pointer(v)) - uintptr(unsafe.Pointer(unsafe.SliceData(t.stack)))) / valueSize)
+}
+
+func (t *Thread) values(first, count int32) []Value { return t.stack[first : first+count] }
 
 func (t *Thread) frame() *frame {
 	return (*frame)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.frames)), uintptr(t.depth)*unsafe.Sizeof(frame{})))
 }
 
-func (f *frame) above() *frame { return (*frame)(unsafe.Add(unsafe.Pointer(f), unsafe.Sizeof(frame{}))) }
+func (f *frame) above() *frame {
+	return (*frame)(unsafe.Add(unsafe.Pointer(f), unsafe.Sizeof(frame{})))
+}
 
 func (f *frame) below() *frame {
 	return (*frame)(unsafe.Add(unsafe.Pointer(f), -int(unsafe.Sizeof(frame{}))))
 }
 
-func (f *frame) save(fn *function, pc unsafe.Pointer) {
-	f.offset = uint32(uintptr(pc) - uintptr(fn.code))
-}
-
-func (f *frame) resume(fn *function) unsafe.Pointer { return unsafe.Add(fn.code, f.offset) }
-
-// limit returns how many results the frame's caller has room for.
-func (f *frame) limit() int32 {
-	if f.wanted == AllResults {
-		return maxStack + errorHeadroom
-	}
-	return int32(f.wanted)
-}
+// The frame's function keeps the code alive, so pc need not be a pointer there.
+func (f *frame) save(pc unsafe.Pointer) { f.pc = uintptr(pc) }
+func (f *frame) resume() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&f.pc)) }
 
 func (fn *function) cache(index int32) *fieldCache {
 	return (*fieldCache)(unsafe.Add(fn.caches, uintptr(index)*unsafe.Sizeof(fieldCache{})))
@@ -107,10 +106,12 @@ func (v *Value) setBool(b bool) {
 	*v = Value{pointer: unsafe.Add(nil, falseTag+uintptr(*(*uint8)(unsafe.Pointer(&b)))*(trueTag-falseTag))}
 }
 
-func (v *Value) identical(other *Value) bool { return *v == *other }
+// hashesByBits is false for floats, which may have to become integers, and for long strings.
+func (v *Value) hashesByBits() bool {
+	return uint8(v.bits) != longMarker && uintptr(v.pointer) != floatTag
+}
 
-// quicklyUnequal reports whether values whose bits differ are certain to be
-// unequal: neither is a float, and v cannot have an __eq.
-func (v *Value) quicklyUnequal(other *Value) bool {
-	return uintptr(v.pointer)&tagMask&^tableTag != 0 || uintptr(other.pointer) < floatTag
+// isTiny reports whether the value is a string whose bits are all there is to it.
+func (v *Value) isTiny() bool {
+	return uintptr(v.pointer)&tagMask == stringTag && uint8(v.bits) <= maxTiny
 }

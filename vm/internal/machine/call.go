@@ -1,0 +1,349 @@
+package machine
+
+// Func is a library function. Its arguments are the thread's Args. It returns how
+// many values on top of the stack are its results, or what CallThen, Yield or Throw return.
+type Func func(*Thread) int
+
+// QuickFunc computes the one result of a library function without a frame, or
+// returns NoResult or Declined. It may allocate, but not call Lua or use the stack.
+type QuickFunc func(t *Thread, args []Value) Value
+
+// Native is a function written in Go. The machine never changes one.
+type Native struct {
+	Name     string
+	Call     Func
+	Quick    QuickFunc // tried before Call, if set
+	Continue Func      // runs when a call made by CallThen returns; if nil, its results are returned
+	Upvalues []Value   // what the function keeps alive
+
+	intrinsic intrinsic
+	hidden    bool
+}
+
+// intrinsic marks the functions that the loop does itself.
+type intrinsic uint8
+
+const (
+	intrinsicNext intrinsic = iota + 1
+	intrinsicIpairs
+)
+
+// What a QuickFunc returns instead of a result.
+var (
+	Declined = signal(1) // Call has to deal with these arguments
+	NoResult = signal(2)
+)
+
+// AllResults as a number of results asks for as many as there are.
+const AllResults = -1
+
+// unfinished is returned by a native function whose frame the loop has yet to deal with.
+const unfinished = -1
+
+// call starts the function in a slot on the values that follow it; count includes
+// the function. A native function has usually returned when call does.
+func (t *Thread) call(slot, count, result int32, how protocol) {
+	for !t.stack[slot].IsFunction() {
+		t.insertCallHandler(slot, count, how)
+		count++
+	}
+	if callee := t.stack[slot]; callee.isClosure() {
+		t.enter(callee.closure().function, slot, count, result, how)
+	} else {
+		t.callNative(callee.native(), slot, count, result, how)
+	}
+}
+
+func (t *Thread) insertCallHandler(slot, count int32, how protocol) {
+	handler := t.Metamethod(t.stack[slot], EventCall)
+	if handler.IsNil() {
+		t.failToCall(t.stack[slot], how)
+	}
+	t.Work(int(count))
+	t.need(slot + count)
+	copy(t.stack[slot+1:], t.stack[slot:slot+count])
+	t.stack[slot] = handler
+}
+
+// enter pushes the frame of a Lua function. A variadic one moves above its extra arguments.
+func (t *Thread) enter(fn *function, slot, count, result int32, how protocol) {
+	extra := max(count-1-fn.params, 0)
+	base := slot + 1
+	if fn.variadic {
+		base += 1 + fn.params + extra
+	}
+	t.need(base + fn.frameSize)
+	for ; count <= fn.params; count++ {
+		t.stack[slot+count] = Value{}
+	}
+	if fn.variadic {
+		for i := range fn.params + 1 {
+			t.stack[base-1+i] = t.stack[slot+i]
+		}
+	}
+	f := t.pushFrame()
+	f.pc, f.base, f.result, f.extra, f.protocol = uintptr(fn.code), base, result, extra, how
+	if t.fuel -= fn.cost; t.fuel < 0 {
+		t.safepoint()
+	}
+}
+
+// firstSlot returns where a frame's function was put by its caller.
+func (t *Thread) firstSlot(f *frame) int32 {
+	if f.flags&nativeFrame == 0 {
+		if fn := t.function(f); fn.variadic {
+			return f.base - 2 - fn.params - f.extra
+		}
+	}
+	return f.base - 1
+}
+
+func (t *Thread) callNative(native *Native, slot, count, result int32, how protocol) {
+	if how.flags |= nativeFrame; native.hidden {
+		how.flags |= hidden
+	}
+	f := t.pushFrame()
+	f.base, f.result, f.protocol = slot+1, result, how
+	t.top = slot + count
+	t.finishNative(native.Call(t))
+}
+
+func (t *Thread) finishNative(results int) {
+	if results != unfinished {
+		t.leave(t.top-int32(results), int32(results))
+	}
+}
+
+// callFromLua is the part of a call instruction that the loop does not do itself.
+func (t *Thread) callFromLua(slot, count, result int32, wanted uint8) {
+	callee := *t.slot(slot)
+	if !callee.isNative() {
+		t.call(slot, count, result, protocol{wanted: wanted})
+		return
+	}
+	native := callee.native()
+	if native.Quick != nil {
+		switch value := native.Quick(t, t.values(slot+1, count-1)); {
+		case !value.isSignal():
+			*t.slot(result) = value
+			t.pad(result, 1, wanted)
+			return
+		case value.bits == NoResult.bits:
+			t.pad(result, 0, wanted)
+			return
+		}
+	}
+	t.callNative(native, slot, count, result, protocol{wanted: wanted})
+}
+
+// pad completes some results with nils, or marks their end.
+func (t *Thread) pad(result, count int32, wanted uint8) {
+	if wanted == allResults {
+		t.top = result + count
+		return
+	}
+	for ; count < int32(wanted); count++ {
+		*t.slot(result + count) = Value{}
+	}
+}
+
+// tailCall is the part of a tail call that the loop does not do itself. As in PUC
+// Lua, a native function runs on top of its caller, so that errors have a position.
+func (t *Thread) tailCall(slot, count int32) {
+	for !t.stack[slot].IsFunction() {
+		t.insertCallHandler(slot, count, protocol{})
+		count++
+	}
+	callee := t.stack[slot]
+	if callee.isNative() {
+		native := callee.native()
+		if native.Quick != nil {
+			if value := native.Quick(t, t.values(slot+1, count-1)); !value.isSignal() {
+				t.stack[slot] = value
+				t.leave(slot, 1)
+				return
+			} else if value.bits == NoResult.bits {
+				t.leave(slot, 0)
+				return
+			}
+		}
+		t.callNative(native, slot, count, slot, protocol{wanted: allResults, after: returnResults})
+		return
+	}
+	f, fn := *t.frame(), callee.closure().function
+	first := t.firstSlot(&f)
+	t.need(first + 2*(count+fn.params) + fn.frameSize) // nothing may fail once the frame is gone
+	copy(t.stack[first:], t.stack[slot:slot+count])
+	t.depth--
+	f.flags |= tailCalled
+	t.enter(fn, first, count, f.result, f.protocol)
+}
+
+// leave pops the top frame, whose results are in some consecutive slots.
+func (t *Thread) leave(first, count int32) {
+	f := t.frame()
+	t.depth--
+	if f.after > resumeGo {
+		t.finishInstruction(f, first, count)
+		return
+	}
+	result := f.result
+	if f.wanted != allResults {
+		count = min(count, int32(f.wanted))
+	}
+	for i := range count {
+		*t.slot(result + i) = *t.slot(first + i)
+	}
+	t.pad(result, count, f.wanted)
+	if f.wanted != allResults {
+		t.top = result + int32(f.wanted)
+	}
+}
+
+// leaveWith is leave for one result.
+func (t *Thread) leaveWith(value Value) {
+	if f := t.frame(); f.after == resumeGo && f.wanted == 1 {
+		*t.slot(f.result), t.top = value, f.result+1
+		t.depth--
+	} else {
+		*t.slot(f.base - 1) = value
+		t.leave(f.base-1, 1)
+	}
+}
+
+// finishInstruction gives the results of a frame that was just popped to the instruction that called it.
+func (t *Thread) finishInstruction(f *frame, first, count int32) {
+	var value Value
+	if count > 0 {
+		value = t.stack[first]
+	}
+	switch f.after {
+	case resumeConcat:
+		t.stack[f.result] = value
+		t.concatSlots(f.result + 1)
+	case restorePack:
+		t.top = f.result
+	case returnResults:
+		t.leave(first, count)
+	default:
+		t.decide(value.Truthy(), f.after, f.result)
+	}
+}
+
+// drive runs the thread until only the frames up to floor are left, or it yields.
+// Unless it is guarded by a recover, it stops at the first pcall and reports false.
+func (t *Thread) drive(floor int32, guarded bool) bool {
+	for {
+		switch f := t.frame(); {
+		case f.flags&nativeFrame == 0:
+			t.interpret()
+		case f.flags&wantsCall != 0:
+			if t.catcher > floor && !guarded {
+				return false
+			}
+			f.flags &^= wantsCall
+			slot := t.top - t.passed
+			t.call(slot, t.passed, slot, protocol{wanted: uint8(t.asked), after: resumeGo})
+		case t.depth == floor || f.flags&yielded != 0:
+			return true
+		default:
+			if next := t.stack[f.base-1].native().Continue; next != nil {
+				t.finishNative(next(t))
+			} else {
+				t.leave(f.extra, t.top-f.extra)
+			}
+		}
+	}
+}
+
+// attempt is drive, and reports false if a pcall above floor has caught an error.
+func (t *Thread) attempt(floor int32) (finished bool) {
+	s := t.state
+	nested, nesting := t.nested, s.nesting
+	defer func() {
+		if !finished && s.failure != nil && s.failure.Cause == nil && t.catcher > floor {
+			_ = recover() // the panic carries s.failure
+			t.floor, t.nested, s.nesting = floor, nested, nesting
+			t.unwind(s.failure.Value)
+			s.failure = nil
+		}
+	}()
+	return t.drive(floor, true)
+}
+
+// Call calls the function that lies under some arguments on top of the stack, and
+// leaves its results in their place. The callee cannot yield.
+func (t *Thread) Call(args, results int) {
+	slot, floor, outer, s := t.top-int32(args)-1, t.depth, t.floor, t.state
+	if results > args {
+		t.need(slot + int32(results))
+	}
+	if s.nesting++; s.nesting >= maxNesting {
+		t.checkNesting()
+	}
+	t.floor = floor
+	t.nested++
+	t.call(slot, int32(args)+1, slot, protocol{wanted: uint8(min(uint(results), allResults)), after: resumeGo})
+	for finished := t.drive(floor, false); !finished; {
+		finished = t.attempt(floor)
+	}
+	t.floor = outer
+	t.nested--
+	s.nesting--
+	if results >= allResults {
+		t.SetTop(int(slot-t.frame().base) + results)
+	}
+}
+
+// checkNesting leaves a margin above the limit for message handlers.
+func (t *Thread) checkNesting() {
+	switch nesting := t.state.nesting; {
+	case nesting == maxNesting:
+		t.fail("C stack overflow")
+	case nesting >= maxNesting+maxNesting/10:
+		t.failInHandler()
+	}
+}
+
+// Call1 calls a function and returns its first result.
+func (t *Thread) Call1(function Value, args ...Value) Value {
+	slot := t.top
+	t.need(slot + int32(len(args)))
+	*t.slot(slot) = function
+	for i, arg := range args {
+		*t.slot(slot + 1 + int32(i)) = arg
+	}
+	t.top += int32(len(args)) + 1
+	t.Call(len(args), 1)
+	return t.Pop()
+}
+
+// CallThen is Call for a callee that may yield, and for fewer than 255 results or
+// all. A library function returns it at once, and goes on in its Continue.
+func (t *Thread) CallThen(args, results int) int {
+	t.need(t.top + int32(results))
+	t.frame().extra = t.top - int32(args) - 1
+	return t.askForCall(args, results)
+}
+
+func (t *Thread) askForCall(args, results int) int {
+	t.frame().flags |= wantsCall
+	t.passed, t.asked = int32(args)+1, int32(results)
+	return unfinished
+}
+
+// copyVarargs gives the running function its extra arguments.
+func (t *Thread) copyVarargs(to int32, wanted uint8) {
+	f := t.frame()
+	from, count := f.base-1-f.extra, f.extra
+	if wanted == allResults {
+		t.need(to + count)
+		t.fuel -= int64(count)
+	} else {
+		count = min(count, int32(wanted))
+	}
+	for i := range count {
+		*t.slot(to + i) = *t.slot(from + i)
+	}
+	t.pad(to, count, wanted)
+}

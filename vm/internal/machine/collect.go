@@ -1,0 +1,102 @@
+package machine
+
+import "slices"
+
+// Finalizing reports whether a finalizer is running.
+func (s *State) Finalizing() bool { return s.finalizing }
+
+// Collect clears the weak entries of what the program cannot reach, and runs its
+// finalizers. Inside a finalizer it does nothing, and reports false.
+func (t *Thread) Collect() bool {
+	s := t.state
+	if s.finalizing {
+		return false
+	}
+	m := s.newMarker(true)
+	// An object that is being finalized has left weak values, but is still a weak key.
+	m.clearValues()
+	s.scheduleFinalizers(m.isDead)
+	m.markAll(s.doomed)
+	m.drain()
+	m.clearValues()
+	m.clearKeys()
+	m.finish()
+	t.fuel -= m.bytes / bytesPerStep / 8
+	t.runFinalizers()
+	return true
+}
+
+// CollectStep acts as if some kilobytes had been allocated, and reports whether
+// that led to a collection. A size of 0 always does.
+func (t *Thread) CollectStep(kilobytes int) bool {
+	s := t.state
+	if s.threshold -= min(int64(kilobytes), s.threshold) << 10; kilobytes > 0 && s.used <= s.threshold {
+		return false
+	}
+	return t.Collect()
+}
+
+func (m *marker) clearValues() {
+	for _, table := range m.weakValues {
+		for _, values := range [][]Value{table.List(), table.values()} {
+			for i, value := range values {
+				if m.isDead(value) {
+					values[i] = Value{}
+				}
+			}
+		}
+		table.trimList()
+	}
+	m.weakValues = nil
+}
+
+func (m *marker) clearKeys() {
+	for _, table := range m.weakKeys {
+		for entry, key := range table.shape.keys {
+			if m.isDead(key) {
+				*table.slot(uint32(entry)) = Value{}
+				table.shape.forget(uint32(entry))
+			}
+		}
+	}
+}
+
+func (s *State) scheduleFinalizers(isDoomed func(Value) bool) {
+	var doomed []Value
+	s.finalizable = slices.DeleteFunc(s.finalizable, func(object Value) bool {
+		if !isDoomed(object) {
+			return false
+		}
+		doomed = append(doomed, object)
+		return true
+	})
+	s.doomed = append(doomed, s.doomed...)
+}
+
+func (t *Thread) runFinalizers() {
+	s := t.state
+	s.finalizing = true
+	for last := len(s.doomed) - 1; last >= 0; last-- {
+		object := s.doomed[last]
+		s.doomed = slices.Delete(s.doomed, last, last+1)
+		object.header().flags &^= finalizable
+		if handler := t.Metamethod(object, EventGC); !handler.IsNil() {
+			t.finalize(handler, object)
+		}
+	}
+	s.finalizing = false
+}
+
+func (t *Thread) finalize(handler, object Value) {
+	t.stepAside()
+	t.frame().event = EventGC
+	t.Return(handler, object)
+	if failure := t.ProtectedCall(1, 0, Value{}); failure != nil {
+		message := "error object is not a string"
+		if failure.Value.IsString() {
+			message = failure.Value.Str()
+		}
+		t.state.Warn("error in __gc (" + message + ")")
+	}
+	t.leave(t.top, 0)
+}

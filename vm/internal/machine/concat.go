@@ -1,0 +1,96 @@
+package machine
+
+import (
+	"github.com/neap-lua/neap/codegen/bytecode"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// bytesPerStep is how much copying counts as one instruction.
+const bytesPerStep = 32
+
+func (v Value) isText() bool { return v.IsString() || v.IsNumber() }
+
+// concat runs a Concat. It lays out the target's number and the operands above the
+// frame, where they outlast a metamethod that yields.
+func (t *Thread) concat(in *bytecode.Word, fn *function) {
+	first := t.frame().base + fn.frameSize + 1
+	end := first + int32(in.B)
+	t.need(end + 2)
+	base, plain := t.address(t.frame().base), true
+	for i := range int32(in.B) {
+		operand := listed(word(in, 1+int(i)), base, fn)
+		*t.slot(first + i), plain = *operand, plain && operand.isText()
+	}
+	if plain {
+		*at(base, in.A) = t.join(t.values(first, int32(in.B)))
+		return
+	}
+	t.stack[first-1] = Int(int64(in.A))
+	t.concatSlots(end)
+}
+
+// concatSlots joins, from the right, the operands that are left.
+func (t *Thread) concatSlots(end int32) {
+	first := t.freeSlot() + 1
+	if run := t.textRun(first, end); end-run > 1 {
+		t.stack[run], end = t.join(t.stack[run:end]), run+1
+	}
+	if end-first == 1 {
+		*t.register(uint8(t.stack[first-1].bits)) = t.stack[first]
+		return
+	}
+	left, right := t.stack[end-2], t.stack[end-1]
+	handler := t.binaryHandler(EventConcat, left, right)
+	if handler.IsNil() {
+		culprit := end - 2
+		if left.isText() {
+			culprit++
+		}
+		t.failOnType("concatenate", t.stack[culprit], int(culprit-first))
+	}
+	t.stack[end], t.stack[end+1], t.stack[end+2] = handler, left, right
+	t.call(end, 3, end-2, protocol{after: resumeConcat, flags: metamethod, event: EventConcat})
+}
+
+// textRun returns where the strings and numbers that reach to end start.
+func (t *Thread) textRun(first, end int32) int32 {
+	for end > first && t.stack[end-1].isText() {
+		end--
+	}
+	return end
+}
+
+// join joins strings and numbers.
+func (t *Thread) join(parts []Value) Value {
+	const longestNumber, longestBuffered = 24, 256
+	bound := 0
+	for _, part := range parts {
+		if part.IsString() {
+			bound += part.stringLength()
+		} else {
+			bound += longestNumber
+		}
+	}
+	if bound <= longestBuffered {
+		var buffer [longestBuffered]byte
+		return t.Bytes(appendParts(buffer[:0], parts))
+	}
+	t.Work(bound / bytesPerStep)
+	t.state.allocate(textSize(bound))
+	joined := appendParts(allocateText(bound)[:0], parts)
+	if len(joined) <= ir.MaxShortString {
+		return t.Bytes(joined)
+	}
+	return textValue(joined, summary(view(joined)))
+}
+
+func appendParts(buffer []byte, parts []Value) []byte {
+	for _, part := range parts {
+		if part.IsString() {
+			buffer = append(buffer, part.Str()...)
+		} else {
+			buffer = part.appendNumber(buffer)
+		}
+	}
+	return buffer
+}

@@ -1,0 +1,110 @@
+package machine
+
+import (
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// memory is a state's estimate of what it uses: what the marker found alive, plus
+// all that has been allocated since. The marker runs when the estimate has grown
+// enough, but only if a program could tell: it has weak tables or finalizers, it
+// asks, or it has reached its limit.
+type memory struct {
+	used      int64
+	threshold int64 // of used, for the next collection
+	ceiling   int64 // of used, for the next check against the limit
+
+	memoryLimit      int64
+	limitIsCatchable bool
+
+	epoch       uint8
+	mayBeWeak   bool    // some table has had the key "__mode"
+	finalizable []Value // in the order in which they got their metatables
+	doomed      []Value // whose finalizers are to run, the last first
+	finalizing  bool
+}
+
+// plan sets the next threshold and ceiling, when used is exact.
+func (m *memory) plan() {
+	const growth, leastGrowth = 3, 256 << 10
+	m.threshold = growth*m.used + leastGrowth
+	// The slack keeps a program that lives at its limit from doing nothing but marking.
+	m.ceiling = max(m.memoryLimit, m.used+m.used/32)
+}
+
+func (s *State) collectionIsDue() bool {
+	return s.used > s.threshold && (s.mayBeWeak || len(s.finalizable) > 0) && !s.CollectorStopped && !s.finalizing
+}
+
+// SetMemoryLimit sets how many bytes the state may use, or lifts the limit if that
+// is 0. Passing it raises "not enough memory" if catchable, and otherwise aborts.
+func (s *State) SetMemoryLimit(bytes int64, catchable bool) {
+	if bytes <= 0 {
+		bytes = math.MaxInt64
+	}
+	s.memoryLimit, s.ceiling, s.limitIsCatchable = bytes, bytes, catchable
+}
+
+// MemoryInUse estimates the bytes that the state holds, garbage included.
+func (s *State) MemoryInUse() int64 {
+	if s.used > s.threshold && !s.CollectorStopped && !s.mayBeWeak && len(s.finalizable) == 0 {
+		s.recount()
+	}
+	return s.used
+}
+
+// Reserve fails unless some more bytes fit under the limit.
+func (s *State) Reserve(bytes int) {
+	if int64(bytes) > s.ceiling-s.used {
+		s.makeRoom(int64(bytes))
+	}
+}
+
+func (s *State) makeRoom(bytes int64) {
+	if bytes <= s.memoryLimit {
+		threshold := s.threshold
+		s.recount()
+		s.threshold = min(s.threshold, threshold)
+		if bytes <= s.memoryLimit-s.used {
+			return
+		}
+	}
+	if !s.limitIsCatchable {
+		s.current.Abort(ErrMemoryLimit)
+	}
+	s.current.panicWith(&Error{Value: Text("not enough memory")})
+}
+
+// allocate accounts for a block that may be large.
+func (s *State) allocate(bytes int) {
+	s.Reserve(bytes)
+	if s.used += int64(bytes); s.collectionIsDue() {
+		s.recallFuel()
+	}
+}
+
+// Reserve fails unless some more bytes fit under the limit. It is for memory that is soon dropped.
+func (t *Thread) Reserve(bytes int) { t.state.Reserve(bytes) }
+
+// Charge accounts for bytes that a library function is about to allocate.
+func (t *Thread) Charge(bytes int) { t.state.allocate(bytes) }
+
+// TuneCollector lets Go's heap grow by a fixed allowance, as well as in proportion,
+// between collections. It affects the whole process, and yields to $GOGC.
+func TuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		retune(struct{}{})
+	}
+}
+
+// retune sets Go's percentage from the live heap, and again after each collection.
+func retune(struct{}) {
+	const allowance, goMinimum, leastPercent = 32 << 20, 4 << 20, 150
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	debug.SetGCPercent(leastPercent + int(100*allowance/max(sample[0].Value.Uint64(), goMinimum)))
+	runtime.AddCleanup(new(*byte), retune, struct{}{})
+}

@@ -1,0 +1,185 @@
+package machine
+
+import (
+	"hash/maphash"
+	"strconv"
+	"unsafe"
+
+	"github.com/neap-lua/neap/internal/number"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// A string has no header. Its value points into its bytes, which start on a
+// multiple of 8, and the low byte of its bits says what the others hold:
+//
+//	0 to 7    the length of a tiny string; the others are its bytes
+//	8 to 40   the length of a short string; the others are its hash
+//	255       a long string; the others are its length
+//
+// Strings are not interned, as that would need a weak table. A state remembers
+// its constants and the short strings that it made last, so equal strings mostly
+// share an address, and only the others have their bytes compared.
+const (
+	maxTiny    = 7
+	longMarker = 255
+
+	hashMultiplier = 0x9e3779b97f4a7c15
+	recentBits     = 10
+	maxConstants   = 1 << 16
+)
+
+var (
+	textSeed = maphash.MakeSeed()
+	// singleBytes holds the bytes of each string of one byte.
+	singleBytes = func() (all [256]struct {
+		_     [0]uint64
+		bytes [8]byte
+	}) {
+		for i := range all {
+			all[i].bytes[0] = byte(i)
+		}
+		return all
+	}()
+)
+
+func summary(text string) uint64 {
+	switch {
+	case len(text) <= maxTiny:
+		var bits uint64
+		for i := range len(text) {
+			bits = bits<<8 | uint64(text[i])
+		}
+		return bits<<8 | uint64(len(text))
+	case len(text) <= ir.MaxShortString:
+		return maphash.String(textSeed, text)<<8 | uint64(len(text))
+	}
+	return uint64(len(text))<<8 | longMarker
+}
+
+// allocateText returns room for a string. Go aligns a block whose size is a multiple of 8.
+func allocateText(length int) []byte { return make([]byte, length, (length+7)&^7) }
+
+func textValue(bytes []byte, bits uint64) Value {
+	return Value{unsafe.Add(unsafe.Pointer(unsafe.SliceData(bytes)), stringTag), bits}
+}
+
+func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
+
+func copyText(text string, bits uint64) Value {
+	if len(text) <= 1 {
+		return textValue(singleBytes[uint8(bits>>8)].bytes[:], bits)
+	}
+	bytes := allocateText(len(text))
+	copy(bytes, text)
+	return textValue(bytes, bits)
+}
+
+// Text returns a string that belongs to no state, and is charged to none.
+func Text(text string) Value { return copyText(text, summary(text)) }
+
+func (v Value) stringLength() int {
+	if uint8(v.bits) == longMarker {
+		return int(v.bits >> 8)
+	}
+	return int(uint8(v.bits))
+}
+
+// Str returns the string that the value is known to be.
+func (v Value) Str() string {
+	return unsafe.String((*byte)(unsafe.Add(v.pointer, -stringTag)), v.stringLength())
+}
+
+func (v Value) isShortString() bool { return v.IsString() && uint8(v.bits) != longMarker }
+
+// sameKey is raw equality, for values that are not an integer and a float.
+func (v Value) sameKey(other Value) bool {
+	return v.bits == other.bits && (v.pointer == other.pointer || v.sameText(other))
+}
+
+// sameText compares values whose bits are equal.
+func (v Value) sameText(other Value) bool {
+	return v.IsString() && other.IsString() && (uint8(v.bits) <= maxTiny || v.Str() == other.Str())
+}
+
+func (v Value) hash() uint64 {
+	if uint8(v.bits) == longMarker && v.IsString() {
+		return maphash.String(textSeed, v.Str())
+	}
+	return v.bits
+}
+
+func (v Value) appendNumber(buffer []byte) []byte {
+	if v.IsInt() {
+		return strconv.AppendInt(buffer, v.Int(), 10)
+	}
+	return number.AppendFloat(buffer, v.Float())
+}
+
+func textSize(length int) int { return length + 8 }
+
+func (s *State) text(text string) Value {
+	bits := summary(text)
+	if len(text) <= 1 {
+		return copyText(text, bits)
+	}
+	if len(text) > ir.MaxShortString {
+		s.allocate(textSize(len(text)))
+		return copyText(text, bits)
+	}
+	recent := &s.recent[bits*hashMultiplier>>(64-recentBits)]
+	if recent.bits != bits || len(text) > maxTiny && recent.Str() != text {
+		s.used += int64(textSize(len(text)))
+		*recent = copyText(text, bits)
+	}
+	return *recent
+}
+
+// constant returns a string of the program's text. Short ones are shared by all chunks.
+func (s *State) constant(text string) Value {
+	if len(text) > ir.MaxShortString {
+		return s.text(text)
+	}
+	value, known := s.constants[text]
+	if !known {
+		if len(s.constants) >= maxConstants {
+			clear(s.constants)
+		}
+		value = s.text(text)
+		s.constants[value.Str()] = value
+	}
+	return value
+}
+
+// String returns a copy of text as a Lua string.
+func (t *Thread) String(text string) Value { return t.state.text(text) }
+
+// Bytes returns a copy of bytes as a Lua string.
+func (t *Thread) Bytes(bytes []byte) Value { return t.state.text(view(bytes)) }
+
+// BuildString returns the string that fill writes. Fill must not use the thread.
+func (t *Thread) BuildString(length int, fill func(out []byte)) Value {
+	if length <= ir.MaxShortString {
+		out := t.state.shortText[:length]
+		fill(out)
+		return t.Bytes(out)
+	}
+	t.state.allocate(textSize(length))
+	out := allocateText(length)
+	fill(out)
+	return textValue(out, summary(view(out)))
+}
+
+// Scratch lends the state's buffer, if no one else has it. KeepScratch gives it back.
+func (t *Thread) Scratch() []byte {
+	buffer := t.state.scratch
+	t.state.scratch = nil
+	return buffer
+}
+
+// KeepScratch offers a buffer for reuse by Scratch.
+func (t *Thread) KeepScratch(buffer []byte) {
+	const largestKept = 1 << 20
+	if cap(buffer) <= largestKept {
+		t.state.scratch = buffer
+	}
+}
