@@ -4,7 +4,7 @@
 -- what the host provides:
 --
 --   loaded, preload            the tables package.loaded and package.preload
---   error, select, type, find, gsub, sub, load
+--   error, select, type, find, gsub, sub, load, setmetatable
 --                              the standard functions of those names
 --   type_name(value)           the type as argument errors give it, __name included
 --   read_file(name or nil)     the bytes of a file or of standard input; or nil and a
@@ -180,6 +180,11 @@ end
 
 package.searchers = { search_preload, search_lua, search_c, search_c_root }
 
+-- Counts the loaders in progress, so that modules which require each other fail soon.
+local MAX_LOADING <const> = 200
+local loading = 0
+local finish_loading = host.setmetatable({}, { __close = function() loading = loading - 1 end })
+
 local function require(...)
   local name = ...
   if type(name) ~= "string" then name = string_argument("require", 1, ...) end
@@ -198,6 +203,9 @@ local function require(...)
     if type(loader) == "string" or type(loader) == "number" then tried = tried .. "\n\t" .. loader end
   until type(loader) == "function"
 
+  if loading >= MAX_LOADING then error("C stack overflow", 0) end
+  loading = loading + 1
+  local _ <close> = finish_loading
   module = loader(name, origin)
   if module ~= nil then loaded[name] = module end
   module = loaded[name]

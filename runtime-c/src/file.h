@@ -21,7 +21,12 @@ typedef struct Stream {
 typedef struct Files {
     // Set by the C API: calls the `close` of a file that a C module made.
     Results (*close_foreign)(int (*close)(struct lua_State *), Borrowed file);
+    char *line; // getline's buffer, kept from one read to the next
+    size_t line_room;
 } Files;
+
+// Frees the buffer in a Files.
+void rt_free_line(void *bytes);
 
 // Reads by the formats in arguments `first` and up, as file:read does.
 Results rt_read_file(FILE *file, Arguments args, int first);

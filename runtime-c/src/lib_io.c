@@ -286,6 +286,7 @@ void rt_open_io(void) {
     rt_set_functions(metatable, metamethods);
 
     rt->files = rt_new_library_state("neap.files", sizeof(Files), FILES_VALUES);
+    rt->files->dispose = rt_free_line;
     Value *values = rt->files->values;
     values[FILE_METATABLE] = rt_retain(rt_table(metatable));
     values[DEFAULT_INPUT] = rt_retain(add_standard_file(library, "stdin", stdin));

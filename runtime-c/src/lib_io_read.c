@@ -8,17 +8,24 @@
 #define LONGEST_NUMERAL 200
 #define FIRST_PIECE ((size_t)1 << 16)
 
+void rt_free_line(void *bytes) {
+    Files *files = bytes;
+    free(files->line);
+    files->line = NULL;
+    files->line_room = 0;
+}
+
 static Owned read_line(FILE *file, bool keeps_end) {
-    char *line = NULL;
-    size_t room = 0;
-    ssize_t length = getline(&line, &room, file);
+    Files *files = rt->files->bytes;
+    ssize_t length = getline(&files->line, &files->line_room, file);
+    const char *line = files->line;
     bool lacks_memory = length < 0 && errno == ENOMEM;
     String *text = NULL;
     if (length > 0) {
         text = rt_try_new_string(line, (size_t)length - (!keeps_end && line[length - 1] == '\n'));
         lacks_memory = !text;
     }
-    free(line);
+    if (files->line_room > FIRST_PIECE) rt_free_line(files);
     if (lacks_memory) rt_out_of_memory();
     return text ? rt_string(text) : rt_nil();
 }

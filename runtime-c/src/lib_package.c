@@ -138,11 +138,14 @@ RT_BUILTIN(host, loadlib) {
 extern const Closure rt_builtin_os_getenv;
 
 static const LibraryEntry primitives[] = {
-    RT_ENTRY(base, error),     RT_ENTRY(base, select),      RT_ENTRY(base, type),
-    RT_ENTRY(base, load),      RT_ENTRY(string, find),      RT_ENTRY(string, gsub),
-    RT_ENTRY(string, sub),     RT_ENTRY(os, getenv),        RT_ENTRY(host, type_name),
-    RT_ENTRY(host, read_file), RT_ENTRY(host, is_readable), RT_ENTRY(host, bundled),
-    RT_ENTRY(host, built_in),  RT_ENTRY(host, loadlib),     {NULL, NULL},
+    RT_ENTRY(base, error),        RT_ENTRY(base, select),
+    RT_ENTRY(base, type),         RT_ENTRY(base, load),
+    RT_ENTRY(string, find),       RT_ENTRY(string, gsub),
+    RT_ENTRY(string, sub),        RT_ENTRY(os, getenv),
+    RT_ENTRY(host, type_name),    RT_ENTRY(host, read_file),
+    RT_ENTRY(host, is_readable),  RT_ENTRY(host, bundled),
+    RT_ENTRY(host, built_in),     RT_ENTRY(host, loadlib),
+    RT_ENTRY(base, setmetatable), {NULL, NULL},
 };
 
 void rt_open_package(void) {
@@ -157,10 +160,10 @@ void rt_open_package(void) {
     rt_set_named_field(host.as.table, "path", rt_c_text_value(DEFAULT_PATH));
     rt_set_named_field(host.as.table, "cpath", rt_c_text_value(DEFAULT_CPATH));
 
-    Value values[4];
-    rt_take(rt_call(rt_hold(rt_new_chunk(rt_bundled_module("neap:package"))), 1, &host), 4, values);
+    Value chunk = rt_hold(rt_new_chunk(rt_bundled_module("neap:package")));
+    const Value *values = rt_hold(rt_call(chunk, 1, &host)).as.pack->items;
     rt_raw_set_name(loaded, "package", values[0]);
-    for (int i = 0; i < 4; i++) rt_set_named_field(rt->globals, globals[i], values[i]);
+    for (int i = 0; i < 4; i++) rt_raw_set_name(rt->globals, globals[i], values[i]);
     rt_raw_set_name(rt->globals, "load", rt_light(&rt_builtin_base_load));
     rt_drop_to(mark);
 }

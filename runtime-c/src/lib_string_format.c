@@ -1,5 +1,4 @@
-// string.format. Integers, strings and most uses of %f are written here; other
-// floats go to the C library.
+// string.format. Integers, strings and most floats are written without the C library.
 #include <math.h>
 #include <stdio.h>
 
@@ -136,44 +135,16 @@ static void add_integer(Buffer *buffer, const Conversion *conversion, int64_t in
     add_padded(buffer, conversion, prefix, zeros > 0 ? zeros : 0, start, (size_t)length);
 }
 
-// %f, exactly, where the number times its power of ten fits 64 bits. Returns whether it does.
-static bool add_fixed(Buffer *buffer, const Conversion *conversion, double number) {
-#ifdef __SIZEOF_INT128__
-    int precision = conversion->flags & HAS_PRECISION ? conversion->precision : 6;
-    if (precision > 18 || (conversion->flags & FLAG_ALTERNATE)) return false;
-    uint64_t bits, scale = 1;
-    memcpy(&bits, &number, sizeof bits);
-    int shift = 1075 - (int)(bits >> 52 & 0x7ff); // the number is its significand over 2^shift
-    if (shift < 1) return false;
-    for (int i = 0; i < precision; i++) scale *= 10;
-    unsigned __int128 rounded = 0;
-    if (shift < 120) {
-        unsigned __int128 scaled =
-            (unsigned __int128)((bits & (UINT64_MAX >> 12)) | UINT64_C(1) << 52) * scale;
-        unsigned __int128 half = (unsigned __int128)1 << (shift - 1);
-        rounded = (scaled + half - 1 + (scaled >> shift & 1)) >> shift; // ties go to even
-    }
-    if (rounded > UINT64_MAX) return false;
-
-    char digits[24], *stop = digits + sizeof digits, *start = stop;
-    uint64_t rest = (uint64_t)rounded;
-    for (int i = 0; i < precision; i++, rest /= 10) *--start = (char)('0' + rest % 10);
-    if (precision > 0) *--start = '.';
-    if (rest == 0) *--start = '0';
-    start = write_decimal(start, rest);
-    const char *sign = sign_of(conversion, bits >> 63);
-    int length = (int)(stop - start);
-    add_padded(buffer, conversion, sign, filling_zeros(conversion, sign, length), start, (size_t)length);
-    return true;
-#else
-    (void)buffer, (void)conversion, (void)number;
-    return false;
-#endif
-}
-
 static void add_float(Buffer *buffer, const Conversion *conversion, double number) {
     allow(conversion, ~0);
-    if (conversion->letter == 'f' && add_fixed(buffer, conversion, number)) return;
+    char digits[RT_NUMBER_TEXT_SIZE];
+    int precision = conversion->flags & HAS_PRECISION ? conversion->precision : 6;
+    size_t length = rt_try_format_magnitude(digits, number, conversion->letter, precision);
+    if (length > 0 && !(conversion->flags & FLAG_ALTERNATE)) {
+        const char *sign = sign_of(conversion, signbit(number));
+        add_padded(buffer, conversion, sign, filling_zeros(conversion, sign, (int)length), digits, length);
+        return;
+    }
     char format[LONGEST_CONVERSION + 2] = "%";
     memcpy(format + 1, conversion->text, (size_t)conversion->length);
     char *out = rt_buffer_reserve(buffer, LONGEST_FLOAT);
@@ -181,16 +152,21 @@ static void add_float(Buffer *buffer, const Conversion *conversion, double numbe
         (size_t)snprintf(out, LONGEST_FLOAT, format, isnan(number) ? copysign(number, -1) : number);
 }
 
+RT_INLINE bool is_shown_as_is(unsigned char byte) {
+    return byte >= ' ' && byte != 127 && byte != '"' && byte != '\\';
+}
+
 static void add_quoted(Buffer *buffer, const String *text) {
     rt_buffer_add_char(buffer, '"');
-    for (size_t i = 0; i < text->length; i++) {
+    for (size_t i = 0, plain = 0;; plain = ++i) {
+        while (is_shown_as_is((unsigned char)text->bytes[i])) i++; // stops at the final NUL
+        rt_buffer_add(buffer, text->bytes + plain, i - plain);
+        if (i == text->length) break;
         unsigned char byte = (unsigned char)text->bytes[i];
         char *start = rt_buffer_reserve(buffer, 4), *out = start;
-        if (byte == '"' || byte == '\\' || byte == '\n') {
-            *out++ = '\\';
-        } else if (byte < ' ' || byte == 127) {
+        *out++ = '\\';
+        if (byte != '"' && byte != '\\' && byte != '\n') {
             bool is_full = is_digit(text->bytes[i + 1]) || byte >= 100;
-            *out++ = '\\';
             if (is_full) *out++ = (char)('0' + byte / 100);
             if (is_full || byte >= 10) *out++ = (char)('0' + byte / 10 % 10);
             byte = '0' + byte % 10;

@@ -98,6 +98,11 @@ RT_BUILTIN(utf8, offset) {
         rt_error("initial position is a continuation byte");
     }
     while (count < 0 && offset > 0) count += --offset == 0 || !continues(text->bytes[offset]);
+    for (uint64_t word; count > 8 && offset + 8 < length; offset += 8) { // counts eight bytes at once
+        const uint64_t ones = UINT64_MAX / 255;
+        memcpy(&word, text->bytes + offset + 1, sizeof word);
+        count -= (int64_t)(((~word >> 7 | word >> 6) & ones) * ones >> 56);
+    }
     while (count > 1 && offset < length) count -= !continues(text->bytes[++offset]);
     return count == 0 || count == 1 ? rt_int(offset + 1) : rt_nil();
 }

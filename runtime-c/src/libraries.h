@@ -72,6 +72,10 @@ Results rt_file_result(bool succeeded, const char *name);
 // The same for a status from system() or pclose().
 Results rt_process_result(int status);
 
+// Writes what "%.<precision><letter>" gives, less any sign and the NUL, in at most 24 bytes. Returns the
+// length, or 0 for a case that is left to the C library.
+size_t rt_try_format_magnitude(char *text, double number, char letter, int precision);
+
 // Writes the UTF-8 form of a code below 2^31, and returns its length.
 size_t rt_encode_utf8(char bytes[6], uint32_t code);
 
