@@ -1,26 +1,21 @@
 package standalone
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 )
 
-// Usage lists the options.
-const Usage = `usage: neap run [options] [script [args]]
-Available options are:
-  -e stat   execute string 'stat'
-  -i        enter interactive mode after executing 'script'
-  -l mod    require library 'mod' into global 'mod'
-  -l g=mod  require library 'mod' into global 'g'
-  -v        show version information
-  -E        ignore environment variables
-  -W        turn warnings on
-  --        stop handling options
-  -         stop handling options and execute stdin
-`
-
-var errHelp = errors.New("help requested")
+// Options describes the options.
+const Options = `Options:
+  -e CODE         run a statement
+  -l MODULE       require a module, and store it in the global of that name
+  -l NAME=MODULE  the same, with another name for the global
+  -i              start a REPL after the script
+  -v              print the version of Lua
+  -E              ignore LUA_INIT, LUA_PATH and LUA_CPATH
+  -W              show warnings
+  --              end the options
+  -               end the options, and read the script from the standard input`
 
 // action is an option that takes effect in its turn: -e, -l or -W.
 type action struct {
@@ -48,8 +43,6 @@ func parseOptions(args []string) (o options, err error) {
 		case "--":
 			o.script++
 			return o, nil
-		case "-h", "--help":
-			return o, errHelp
 		case "-i":
 			o.interactive, o.version = true, true
 		case "-v":

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/neap-lua/neap/frontend"
-	"github.com/neap-lua/neap/vm/internal/corelib"
 	"github.com/neap-lua/neap/vm/internal/machine"
 	"github.com/neap-lua/neap/vm/internal/stdlib"
 	"github.com/neap-lua/neap/vm/internal/stream"
@@ -39,11 +38,8 @@ type session struct {
 // Main runs the command with the arguments that follow "run", and returns its exit status.
 func Main(args []string) int {
 	parsed, err := parseOptions(args)
-	if errors.Is(err, errHelp) {
-		fmt.Print(Usage)
-		return 0
-	} else if err != nil {
-		fmt.Fprint(os.Stderr, messagePrefix, err, "\n", Usage)
+	if err != nil {
+		fmt.Fprint(os.Stderr, messagePrefix, err, "\nUsage: neap run [options] [FILE.lua [ARGUMENT]...]\n", Options, "\n")
 		return 1
 	}
 	machine.TuneCollector()
@@ -117,7 +113,9 @@ func (s *session) run() bool {
 	if s.version {
 		say(s.host.Stdout, banner)
 	}
-	s.openLibraries()
+	for _, library := range s.host.Libraries() {
+		library.Install(s.t)
+	}
 	s.setArg()
 	if !s.ignoreEnvironment && !s.runInit() {
 		return false
@@ -142,21 +140,6 @@ func (s *session) run() bool {
 		return s.runChunk(s.loadStdin())
 	}
 	return true
-}
-
-func (s *session) openLibraries() {
-	for _, library := range []struct {
-		name string
-		open func(*machine.Thread) *machine.Table
-	}{
-		{"_G", corelib.OpenBase}, {"package", s.host.OpenPackage}, {"coroutine", corelib.OpenCoroutine},
-		{"table", stdlib.OpenTable}, {"io", s.host.OpenIO}, {"os", s.host.OpenOS}, {"string", stdlib.OpenString},
-		{"math", stdlib.OpenMath}, {"utf8", stdlib.OpenUTF8}, {"debug", corelib.OpenDebug},
-	} {
-		table := library.open(s.t).Value()
-		s.t.Loaded().SetField(library.name, table)
-		s.t.Globals().SetField(library.name, table)
-	}
 }
 
 // setArg numbers the whole command line so that the script is at 0, or "run" if there is no script.

@@ -116,7 +116,9 @@ func fail(t *machine.Thread, err error, subject ...string) int {
 }
 
 // refuse returns nil and a message from a library function.
-func refuse(t *machine.Thread, message string) int { return t.Return(machine.Value{}, t.String(message)) }
+func refuse(t *machine.Thread, message string) int {
+	return t.Return(machine.Value{}, t.String(message))
+}
 
 // outcome returns true, or fails.
 func outcome(t *machine.Thread, err error, subject ...string) int {

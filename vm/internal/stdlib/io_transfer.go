@@ -135,7 +135,7 @@ func (r *reading) line(keepBreak bool) machine.Value {
 
 // numeral consumes the longest text that could begin a numeral, and converts it.
 func (r *reading) numeral() machine.Value {
-	for input := r.peek(); len(input) > 0 && strings.IndexByte(" \t\n\v\f\r", input[0]) >= 0; input = r.peek() {
+	for input := r.peek(); len(input) > 0 && strings.IndexByte(whiteSpace, input[0]) >= 0; input = r.peek() {
 		r.t.Work(1)
 		r.from.Skip(1)
 	}

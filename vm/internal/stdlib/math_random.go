@@ -30,7 +30,9 @@ func (g *generator) next() uint64 {
 	return bits.RotateLeft64(b*5, 7) * 9
 }
 
-func (g *generator) float() machine.Value { return machine.Float(float64(int64(g.next()>>11)) * 0x1p-53) }
+func (g *generator) float() machine.Value {
+	return machine.Float(float64(int64(g.next()>>11)) * 0x1p-53)
+}
 
 // between returns a uniform integer from low to high, given a first output.
 func (g *generator) between(output uint64, low, high int64) machine.Value {

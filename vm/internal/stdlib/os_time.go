@@ -15,7 +15,9 @@ const yearBase = 1900
 // greenwich is UTC under the name that C gives it.
 var greenwich = time.FixedZone("GMT", 0)
 
-func fitsInC(value, base int64) bool { return value >= math.MinInt32+base && value <= math.MaxInt32+base }
+func fitsInC(value, base int64) bool {
+	return value >= math.MinInt32+base && value <= math.MaxInt32+base
+}
 
 func osDifftime(t *machine.Thread) int {
 	later, earlier := t.CheckInt(1), t.CheckInt(2)

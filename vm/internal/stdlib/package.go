@@ -7,16 +7,31 @@ import (
 	"os"
 
 	"github.com/neap-lua/neap/lualib"
-	"github.com/neap-lua/neap/vm/internal/corelib"
 	"github.com/neap-lua/neap/vm/internal/machine"
 	"github.com/neap-lua/neap/vm/internal/stream"
 )
+
+// PreloadKey names package.preload in the registry.
+const PreloadKey = "_PRELOAD"
+
+// RegistryTable returns the table under a key of the registry, which it creates at first.
+func RegistryTable(t *machine.Thread, key string) *machine.Table {
+	if !t.Registry().GetField(key).IsTable() {
+		t.Registry().SetField(key, t.NewTable(0, 0).Value())
+	}
+	return t.Registry().GetField(key).Table()
+}
 
 // OpenPackage returns the package library, and sets the globals require, loadfile
 // and dofile. They are Lua code shared with native programs; this is their host.
 func (h *Host) OpenPackage(t *machine.Thread) *machine.Table {
 	search := newSearcher()
 	host := newLibrary(t, []machine.Native{
+		{Name: "error", Call: baseError},
+		{Name: "setmetatable", Call: baseSetmetatable},
+		{Name: "select", Call: baseSelect, Quick: quickSelect},
+		newTypeNames().native(),
+		{Name: "load", Call: baseLoad},
 		{Name: "find", Call: search.find},
 		{Name: "gsub", Call: search.gsub},
 		{Name: "sub", Call: stringSub, Quick: quickSub},
@@ -28,14 +43,8 @@ func (h *Host) OpenPackage(t *machine.Thread) *machine.Table {
 		{Name: "loadlib", Call: loadlib},
 		{Name: "getenv", Call: h.luaVariable},
 	})
-	t.Register(host, corelib.BaseFunctions())
-	preload := t.Registry().GetField("_PRELOAD")
-	if preload.IsNil() {
-		preload = t.NewTable(0, 0).Value()
-		t.Registry().SetField("_PRELOAD", preload)
-	}
 	host.SetField("loaded", t.Loaded().Value())
-	host.SetField("preload", preload)
+	host.SetField("preload", RegistryTable(t, PreloadKey).Value())
 	host.SetField("path", machine.Text(lualib.DefaultPath))
 	host.SetField("cpath", machine.Text(lualib.DefaultCPath()))
 	host.SetField("separator", machine.Text(string(os.PathSeparator)))
@@ -76,7 +85,9 @@ func (h *Host) ReadFile(t *machine.Thread, name string) (machine.Value, error) {
 }
 
 // ReadStdin is ReadFile for the rest of the standard input.
-func (h *Host) ReadStdin(t *machine.Thread) (machine.Value, error) { return readSource(t, h.Stdin, "stdin") }
+func (h *Host) ReadStdin(t *machine.Thread) (machine.Value, error) {
+	return readSource(t, h.Stdin, "stdin")
+}
 
 func readSource(t *machine.Thread, from *stream.Stream, name string) (machine.Value, error) {
 	r := reading{t: t, from: from}

@@ -1,5 +1,4 @@
-// Package stdlib is the VM's string, table, math, utf8, io, os and package
-// libraries, and its built-in lfs module.
+// Package stdlib is the VM's standard library, and its built-in lfs module.
 //
 // Every function gives the results and the error text of its twin in the C
 // runtime. Three rules keep a host in control of the programs that it runs:
@@ -23,7 +22,32 @@ import (
 const (
 	bytesPerStep  = 32
 	valuesPerStep = 4
+	// A quick form reports no work, so it declines longer texts than this.
+	longestUncounted = 8 * bytesPerStep
 )
+
+const whiteSpace = " \t\n\v\f\r"
+
+// Library is one part of the standard library.
+type Library struct {
+	Name string // of its global variable
+	Open func(*machine.Thread) *machine.Table
+}
+
+// Libraries lists the standard library.
+func (h *Host) Libraries() []Library {
+	return []Library{
+		{"_G", OpenBase}, {"package", h.OpenPackage}, {"coroutine", OpenCoroutine}, {"table", OpenTable}, {"io", h.OpenIO},
+		{"os", h.OpenOS}, {"string", OpenString}, {"math", OpenMath}, {"utf8", OpenUTF8}, {"debug", h.OpenDebug},
+	}
+}
+
+// Install opens the library, as a global variable and a loaded module.
+func (l Library) Install(t *machine.Thread) {
+	table := l.Open(t).Value()
+	t.Loaded().SetField(l.Name, table)
+	t.Globals().SetField(l.Name, table)
+}
 
 func newLibrary(t *machine.Thread, functions []machine.Native) *machine.Table {
 	library := t.NewTable(0, len(functions))

@@ -103,7 +103,6 @@ func quickSub(t *machine.Thread, args []machine.Value) machine.Value {
 		}
 		last = args[2].Int()
 	}
-	const longestUncounted = 8 * bytesPerStep
 	part := slice(args[0].Str(), args[1].Int(), last)
 	if len(part) > longestUncounted {
 		return machine.Declined
