@@ -61,7 +61,9 @@ func (t *Toolchain) newWorkspace(project *Project) (*workspace, error) {
 	w := &workspace{Toolchain: t, project: project, folder: folder, flags: slices.Clone(codeFlags)}
 	// Line tables cost little, and let perf, gdb and valgrind show Lua lines.
 	w.flags = append(w.flags, "-g1")
-	if project.Checked && !t.isTiny {
+	if t.isTiny {
+		w.flags = append(w.flags, "-w") // it does not know which functions never return
+	} else if project.Checked {
 		w.flags = append(w.flags, "-gdwarf-4") // valgrind 3.19 cannot read clang's DWARF 5
 	}
 	for _, name := range project.macros() {

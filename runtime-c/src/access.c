@@ -214,7 +214,7 @@ static RT_NOINLINE Owned get_through_handlers(Borrowed object, Borrowed key) {
         Value handler =
             index_handler(object.tag == TAG_TABLE ? object.as.table->metatable : rt_get_metatable(object));
         if (rt_is_function(handler))
-            return rt_first(call_handler("index", handler, 2, (Value[]){object, key}, step == 0));
+            return rt_first(call_handler("index", handler, 2, (Value[2]){object, key}, step == 0));
         if (handler.tag == TAG_NIL) {
             if (object.tag == TAG_TABLE) return handler;
             rt_operand_error("index", object, step == 0 ? 0 : -1);
@@ -307,7 +307,7 @@ static RT_NOINLINE void set_through_handlers(Borrowed object, Borrowed key, Borr
         Value handler = object.tag == TAG_TABLE ? store_handler(object.as.table, key)
                                                 : rt_metamethod(object, EVENT_NEWINDEX);
         if (rt_is_function(handler)) {
-            rt_discard(call_handler("newindex", handler, 3, (Value[]){object, key, value}, step == 0));
+            rt_discard(call_handler("newindex", handler, 3, (Value[3]){object, key, value}, step == 0));
             return;
         }
         if (handler.tag == TAG_NIL) {

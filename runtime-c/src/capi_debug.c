@@ -30,7 +30,7 @@ static void push_info_field(lua_State *state, Borrowed subject, char option, con
     ValueStack *stack = rt_api_enter(state);
     Coroutine *thread = rt_api_thread(stack);
     if (subject.tag == TAG_INT && thread == rt->running) subject.as.integer++; // getinfo is a level itself
-    Value args[] = {rt_coroutine(thread), subject, rt_string(rt_character((unsigned char)option))};
+    Value args[3] = {rt_coroutine(thread), subject, rt_string(rt_character((unsigned char)option))};
     rt_api_push(stack, rt_first(rt_call(rt_light(&rt_builtin_debug_getinfo), 3, args)));
     lua_getfield(state, -1, field);
     lua_replace(state, -2);

@@ -33,14 +33,15 @@ static Results load_pieces(void *context) {
         rt_buffer_add(&buffer, piece, size);
     }
     Value source = rt_hold(rt_string(rt_buffer_finish(&buffer)));
-    Value args[] = {source, hold_text(loading->name != NULL ? loading->name : "?"), hold_text(loading->mode)};
+    Value args[3] = {source, hold_text(loading->name != NULL ? loading->name : "?"),
+                     hold_text(loading->mode)};
     return call_standard("load", 3, args, mark);
 }
 
 static Results load_file(void *context) {
     const Loading *loading = context;
     HoldMark mark = rt_hold_mark();
-    return call_standard("loadfile", 2, (Value[]){hold_text(loading->name), hold_text(loading->mode)}, mark);
+    return call_standard("loadfile", 2, (Value[2]){hold_text(loading->name), hold_text(loading->mode)}, mark);
 }
 
 // Pushes the chunk or the error that `load` gives.

@@ -136,7 +136,7 @@ static Results run_finalizer(void *context) {
 void rt_call_finalizer(Borrowed finalizer, Borrowed object) {
     Value outcome;
     rt->running->unyieldable++;
-    Status status = rt_protect(run_finalizer, (Value[]){finalizer, object}, rt_nil(), &outcome);
+    Status status = rt_protect(run_finalizer, (Value[2]){finalizer, object}, rt_nil(), &outcome);
     rt->running->unyieldable--;
     if (status != STATUS_OK) {
         rt_warn("error in __gc (", true);

@@ -79,7 +79,7 @@ static Owned compile(String *source, String *chunk_name) {
     HoldMark mark = rt_hold_mark();
     Value compiler = rt_hold(idle->tag != TAG_NIL ? rt_retain(*idle) : new_compiler());
     rt_replace(idle, rt_nil());
-    Value result = rt_first(rt_call(compiler, 2, (Value[]){rt_string(source), rt_string(chunk_name)}));
+    Value result = rt_first(rt_call(compiler, 2, (Value[2]){rt_string(source), rt_string(chunk_name)}));
     rt_replace(idle, rt_retain(compiler));
     rt_drop_to(mark);
     if (result.tag != TAG_USERDATA) return result;

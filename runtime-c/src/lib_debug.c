@@ -136,7 +136,7 @@ RT_BUILTIN(debug, setcstacklimit) {
 extern const Closure rt_builtin_base_load;
 
 static Results run_command(void *line) {
-    Value source[] = {rt_hold(rt_c_text_value(line)), rt_string(rt_constant("=(debug command)"))};
+    Value source[2] = {rt_hold(rt_c_text_value(line)), rt_string(rt_constant("=(debug command)"))};
     Results loaded = rt_hold(rt_call(rt_light(&rt_builtin_base_load), 2, source));
     if (loaded.tag == TAG_PACK) rt_throw(rt_retain(loaded.as.pack->items[1]));
     return rt_call(loaded, 0, NULL);

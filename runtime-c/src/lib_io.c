@@ -233,7 +233,7 @@ static Owned line_iterator(Borrowed file, Arguments args, bool closes) {
     Userdata *request = rt_new_userdata(0, args.count > 1 ? args.count : 1);
     for (int i = 0; i < request->value_count; i++)
         request->values[i] = rt_retain(i == 0 ? file : args.items[i]);
-    return rt_new_builtin(&next_line_info, (Value[]){rt_hold(rt_userdata(request)), rt_bool(closes)});
+    return rt_new_builtin(&next_line_info, (Value[2]){rt_hold(rt_userdata(request)), rt_bool(closes)});
 }
 
 RT_BUILTIN(file, lines) {
@@ -248,7 +248,7 @@ RT_BUILTIN(io, lines) {
         return line_iterator(input, args, false);
     }
     Value file = open_or_raise(rt_check_string(args, 1)->bytes, "r");
-    return rt_results(4, (Value[]){rt_hold(line_iterator(file, args, true)), rt_nil(), rt_nil(), file}, 0,
+    return rt_results(4, (Value[4]){rt_hold(line_iterator(file, args, true)), rt_nil(), rt_nil(), file}, 0,
                       NULL);
 }
 

@@ -156,7 +156,7 @@ static void seed(int64_t first, int64_t second) {
 
 static int64_t nanoseconds(void) {
     struct timespec now;
-    timespec_get(&now, TIME_UTC);
+    clock_gettime(CLOCK_REALTIME, &now);
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 

@@ -193,8 +193,8 @@ RT_BUILTIN_CLOSURE(gmatch_step, GMATCH_UPVALUES) {
 
 RT_BUILTIN(string, gmatch) {
     String *subject = rt_check_string(args, 1), *text = rt_check_string(args, 2);
-    Value state[] = {rt_string(subject), rt_string(text), rt_int((int64_t)initial_offset(args, subject)),
-                     rt_bool(false)};
+    Value state[4] = {rt_string(subject), rt_string(text), rt_int((int64_t)initial_offset(args, subject)),
+                      rt_bool(false)};
     return rt_new_builtin(&gmatch_step_info, state);
 }
 

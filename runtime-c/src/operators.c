@@ -13,7 +13,7 @@ Owned rt_call_binary_event(Event event, Borrowed a, Borrowed b) {
     if (handler.tag == TAG_NIL) handler = rt_metamethod(b, event);
     if (handler.tag == TAG_NIL) return rt_failure();
     const char *name = rt->event_names[event]->bytes + strlen("__");
-    return rt_first(rt_call_metamethod(name, handler, 2, (Value[]){a, b}));
+    return rt_first(rt_call_metamethod(name, handler, 2, (Value[2]){a, b}));
 }
 
 static RT_NOINLINE Owned arithmetic_event(Event event, Borrowed a, Borrowed b) {

@@ -3,7 +3,7 @@
 #include "error.h"
 #include "text.h"
 
-#define ALIGNMENT ((uintptr_t) _Alignof(max_align_t))
+#define ALIGNMENT ((uintptr_t)16) // enough for any type
 
 Userdata *rt_new_userdata(size_t size, int value_count) {
     size_t offset = sizeof(Userdata) + (size_t)value_count * sizeof(Value);
