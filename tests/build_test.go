@@ -42,7 +42,7 @@ func TestBuildErrors(t *testing.T) {
 		"long.lua":  "x = {" + strings.Repeat("1, ", 500) + "= " + strings.Repeat("1, ", 500) + "}",
 		"utf16.lua": "\xff\xfex\x00", "compiled.lua": "\x1bLuaT\x00", "folder/x": "", "module.lua": "", "user.lua": `require "module"`,
 		"script": hello, "notes": "mine", "notes.lua": hello, "empty.a": "!<arch>\n", "text.o": "text", "text.a": "text", "x.so": "",
-		"cut.a": "!<arch>\nshort", "broken.c": "int luaopen_x( {", "helper.c": "static int luaopen_x(void) { return 0; }",
+		"cut.a": "!<arch>\nshort", "broken.c": "int luaopen_x( {", "helper.c": "static int luaopen_x(void) { return 0; }\nint helper(void) { return luaopen_x(); }",
 		"broken-cc": "#!/bin/sh\n[ \"$1\" = -v ] || { echo 'No space left on device' >&2; exit 1; }",
 	}
 	for _, test := range []struct{ command, want string }{

@@ -56,14 +56,9 @@ func rootCommand(messages *console.Console) *cobra.Command {
 	}
 	root.SetVersionTemplate("neap {{.Version}} (Lua 5.4)\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(buildCommand(messages), checkCommand(messages), dumpCommand(), explainCommand())
-	for _, command := range later {
-		root.AddCommand(command())
-	}
+	root.AddCommand(runCommand(), buildCommand(messages), checkCommand(messages), dumpCommand(), explainCommand())
 	return root
 }
-
-var later []func() *cobra.Command
 
 func toolVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {

@@ -30,5 +30,3 @@ func runCommand() *cobra.Command {
 	}
 	return command
 }
-
-func init() { later = append(later, runCommand) }
