@@ -193,7 +193,7 @@ static RT_NOINLINE bool tidy_and_store(Table *table, Borrowed key, Borrowed valu
         capacity = rt_power_of_two_from(RT_LEAST_MARK, (size_t)dictionary->count * 3 / 2 + 1);
     }
     if (!resize(table, capacity)) return false;
-    return key.tag == TAG_INT ? rt_store_int(table, key.as.integer, value)
+    return key.tag == TAG_INT ? rt_store_int_without_cut(table, key.as.integer, value)
                               : rt_store_entry(table, key, value);
 }
 

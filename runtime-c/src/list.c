@@ -75,15 +75,14 @@ static RT_NOINLINE bool cut_list(Table *table) {
     for (int64_t key = 1; key <= old.length; key++) {
         Value item = old.items[key - 1];
         if (item.tag == TAG_NIL) continue;
-        while (!(key == table->length + 1 ? append(table, item) : rt_store_int(table, key, item)))
-            rt_draw_on_reserve();
+        while (!rt_store_int_without_cut(table, key, item)) rt_draw_on_reserve();
         rt_release(item);
     }
     rt_free_items(&old);
     return true;
 }
 
-bool rt_store_int(Table *table, int64_t key, Borrowed value) {
+RT_INLINE bool store_int(Table *table, int64_t key, Borrowed value, bool may_cut) {
     uint64_t index = (uint64_t)key - 1;
     if (index < table->length) {
         Value previous = rt_load(&table->items[index]);
@@ -95,7 +94,8 @@ bool rt_store_int(Table *table, int64_t key, Borrowed value) {
     }
     if (index == table->length) {
         if (value.tag == TAG_NIL) return true;
-        if (RT_UNLIKELY(is_full_but_sparse(table))) return cut_list(table) && rt_store_int(table, key, value);
+        if (may_cut && RT_UNLIKELY(is_full_but_sparse(table)))
+            return cut_list(table) && rt_store_int_without_cut(table, key, value);
         return append(table, value);
     }
     if (!rt_is_dictionary(table)) {
@@ -103,6 +103,12 @@ bool rt_store_int(Table *table, int64_t key, Borrowed value) {
         if (!rt_make_dictionary(table)) return false;
     }
     return rt_store_entry(table, rt_int(key), value);
+}
+
+bool rt_store_int(Table *table, int64_t key, Borrowed value) { return store_int(table, key, value, true); }
+
+bool rt_store_int_without_cut(Table *table, int64_t key, Borrowed value) {
+    return store_int(table, key, value, false);
 }
 
 void rt_init_items(Table *table, int64_t first_index, int count, const Value *items) {

@@ -103,6 +103,9 @@ Owned rt_take_entry(Table *table, int64_t key);
 bool rt_reserve_items(Table *table, int64_t length);
 bool rt_store_int(Table *table, int64_t key, Borrowed value);
 
+// For the stores that tidying makes or starts over.
+bool rt_store_int_without_cut(Table *table, int64_t key, Borrowed value);
+
 // Stores to a short string key.
 bool rt_store_short(Table *table, String *key, Borrowed value, KeyOrigin origin);
 

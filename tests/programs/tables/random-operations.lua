@@ -78,7 +78,7 @@ function Model:cut()
   note("cut")
   local items, length = self.items, self.length
   self.items, self.length = {}, 0
-  for key = 1, length do self:store(key, items[key]) end
+  for key = 1, length do self:store(key, items[key], true) end
   self.room = power_of_two(64, self.length)
 end
 
@@ -93,7 +93,7 @@ function Model:append(value)
   self:set_length(length)
 end
 
-function Model:store(key, value)
+function Model:store(key, value, is_tidying)
   if math.type(key) == "float" then key = math.tointeger(key) or key end
   local entry = self.by_key[key]
   if math.type(key) == "integer" and key >= 1 and key <= self.length then
@@ -102,15 +102,15 @@ function Model:store(key, value)
   elseif value == nil then
     if entry then self:kill(entry) end
   elseif key == self.length + 1 then
-    if not self:is_full_but_sparse() then return self:append(value) end
+    if is_tidying or not self:is_full_but_sparse() then return self:append(value) end
     self:cut()
-    self:store(key, value)
+    self:store(key, value, true)
   elseif entry then
     if entry.value == nil then note("revive") end
     entry.value = value
   elseif #self.entries == self.mark then
     self:tidy()
-    self:store(key, value)
+    self:store(key, value, true)
   else
     entry = { key = key, value = value }
     self.entries[#self.entries + 1] = entry
