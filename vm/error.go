@@ -2,6 +2,7 @@ package vm
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/neap-lua/neap/vm/internal/machine"
 	"github.com/neap-lua/neap/vm/internal/stdlib"
@@ -47,11 +48,14 @@ type goError struct {
 	value machine.Value
 }
 
+// hostLevel ends the machine's tracebacks, and is the call from Go itself.
+const hostLevel = "\n\t[C]: in ?"
+
 func (s *State) report(failure *machine.Error) error {
 	if failure == nil {
 		return nil
 	}
-	e := &Error{Message: failure.Error(), Value: s.wrap(failure.Value), Traceback: failure.Traceback, cause: failure.Cause}
+	e := &Error{Message: failure.Error(), Value: s.wrap(failure.Value), Traceback: strings.TrimSuffix(failure.Traceback, hostLevel), cause: failure.Cause}
 	switch {
 	case e.cause != nil && s.ctx != nil:
 		s.stopped = e.cause

@@ -104,9 +104,9 @@ func TestLimitsCannotBeSwallowed(t *testing.T) {
 
 func TestBulkWorkCountsAsInstructions(t *testing.T) {
 	for _, work := range []string{
-		`s:upper()`, `s:sub(2)`, `s:find("y", 1, true)`, `s:find("%d")`, `utf8.len(s)`, `tonumber(s)`, `table.sort(list)`, `table.concat(list)`,
+		`s:upper()`, `s:sub(2)`, `s:find("y", 1, true)`, `s:find("%a")`, `utf8.len(s)`, `tonumber(s)`, `table.sort(list)`, `table.concat(list)`,
 		`table.unpack(list)`, `collectgarbage()`, `load(s)`, `print(s)`, `local _ = s .. "y"`, `local _ = s < twin`, `local _ = s == twin`,
-		`("%q"):format(s)`, `pcall(math.floor, s)`, `("x"):find(s)`,
+		`("%q"):format(s)`, `pcall(math.floor, s)`, `("x"):find(s)`, `local _ = list[s]`, `rawequal(s, twin)`, `local _ = s + 1`,
 	} {
 		state := must(vm.New(vm.Config{MaxInstructions: 1e5}))
 		check(state.SetGlobal("s", strings.Repeat("1", 1e6)))
@@ -128,7 +128,7 @@ func TestLimitsSpareAProgramThatKeepsThem(t *testing.T) {
 }
 
 func TestMemoryLimitIsCloseToGosHeap(t *testing.T) {
-	const limit = 8 << 20
+	const limit = 2 << 20
 	heap := func() int64 {
 		var stats runtime.MemStats
 		runtime.GC()

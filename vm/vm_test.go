@@ -175,7 +175,7 @@ func TestStatesShareChunksAndStrings(t *testing.T) {
 		Class.__index = Class
 		function Class:size() return #self.words end
 		local seen, total = setmetatable({}, {__mode = "k"}), 0
-		for word in coroutine.wrap(function() text:gsub("%a+", coroutine.isyieldable) coroutine.yield("a long constant that is not interned by anyone") end) do
+		for word in coroutine.wrap(function() text:gsub("%a+", string.upper) coroutine.yield("a long constant that is not interned by anyone") end) do
 			for i = 1, 200 do
 				local object = setmetatable({words = {word, text, ("%d"):format(i)}, [text] = 1}, Class)
 				seen[object], total = true, total + select(2, pcall(object.size, object))

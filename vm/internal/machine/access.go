@@ -31,6 +31,7 @@ func (t *Thread) follow(object, key Value) (value, handler Value) {
 			return object, handler
 		}
 		object = handler
+		t.fuel--
 	}
 	t.fail("'__index' chain too long; possible loop")
 	return Value{}, Value{}
@@ -79,6 +80,7 @@ func (t *Thread) store(object, key, value Value) (receiver, handler Value) {
 			return object, handler
 		}
 		object = handler
+		t.fuel--
 	}
 	t.fail("'__newindex' chain too long; possible loop")
 	return Value{}, Value{}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"unsafe"
 )
 
@@ -137,6 +138,7 @@ func (t *Thread) CheckInt(position int) int64 {
 	if value.IsInt() {
 		return value.Int()
 	}
+	t.spendOn(value)
 	converted, isNumber := value.ToNumber()
 	if !isNumber {
 		t.TypeError(position, "number")
@@ -150,7 +152,9 @@ func (t *Thread) CheckInt(position int) int64 {
 
 // CheckFloat returns an argument that converts to a float.
 func (t *Thread) CheckFloat(position int) float64 {
-	float, isNumber := t.Arg(position).ToFloat()
+	value := t.Arg(position)
+	t.spendOn(value)
+	float, isNumber := value.ToFloat()
 	if !isNumber {
 		t.TypeError(position, "number")
 	}
@@ -196,7 +200,7 @@ func (t *Thread) CheckOption(position int, fallback string, names ...string) int
 	}
 	index := slices.Index(names, name)
 	if index < 0 {
-		t.ArgError(position, fmt.Sprintf("invalid option '%s'", name))
+		t.ArgError(position, fmt.Sprintf("invalid option '%s'", strings.SplitN(name, "\x00", 2)[0]))
 	}
 	return index
 }

@@ -15,6 +15,7 @@ type Native struct {
 	Quick    QuickFunc // tried before Call, if set
 	Continue Func      // runs when a call made by CallThen returns; if nil, its results are returned
 	Upvalues []Value   // what the function keeps alive
+	Weight   int       // the bytes that it holds besides; it counts only with Upvalues
 
 	intrinsic intrinsic
 	hidden    bool
@@ -279,7 +280,7 @@ func (t *Thread) Call(args, results int) {
 		t.need(slot + int32(results))
 	}
 	if s.nesting++; s.nesting >= maxNesting {
-		t.checkNesting()
+		t.checkNesting(s.nesting)
 	}
 	t.floor = floor
 	t.nested++
@@ -296,8 +297,8 @@ func (t *Thread) Call(args, results int) {
 }
 
 // checkNesting leaves a margin above the limit for message handlers.
-func (t *Thread) checkNesting() {
-	switch nesting := t.state.nesting; {
+func (t *Thread) checkNesting(nesting int) {
+	switch {
 	case nesting == maxNesting:
 		t.fail("C stack overflow")
 	case nesting >= maxNesting+maxNesting/10:

@@ -68,6 +68,9 @@ func UpvalueID(function Value, number int) Value {
 	if _, cell := Upvalue(function, number); cell != nil {
 		return cellValue(cell)
 	}
+	if native := function.Native(); native != nil && number >= 1 && number <= len(native.Upvalues) {
+		return cellValue(&native.Upvalues[number-1])
+	}
 	return Value{}
 }
 

@@ -98,15 +98,6 @@ func (t *Thread) Load(chunkName string, source []byte, mode string, env Value) (
 	return t.Instantiate(program, env), nil
 }
 
-// LoadLibrary returns the main function of Neap's own library code.
-func (t *Thread) LoadLibrary(name, source string) Value {
-	program, err := CompileLibrary(name, source)
-	if err != nil {
-		t.Errorf("%s", err.Error())
-	}
-	return t.Instantiate(program, t.Globals().Value())
-}
-
 func (s *State) newFunction(p *bytecode.Prototype, chunk *loadedChunk) *function {
 	const maxCost = 64
 	fn := &function{

@@ -84,6 +84,13 @@ func (t *Thread) Work(steps int) {
 	}
 }
 
+// spendOn pays for reading a value, if it is a long string. The next check for fuel notices.
+func (t *Thread) spendOn(value Value) {
+	if uint8(value.bits) == longMarker && value.IsString() {
+		t.fuel -= int64(value.stringLength() / bytesPerStep)
+	}
+}
+
 // refuel checks limits and signals, and grants fuel. In a library function it
 // grants none if there is work for a safepoint, so that one comes.
 func (t *Thread) refuel(inLibrary bool) {

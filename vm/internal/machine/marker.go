@@ -132,7 +132,7 @@ func (m *marker) drain() {
 		case closureTag:
 			m.scanClosure(v.closure())
 		case nativeTag:
-			m.bytes += int64(unsafe.Sizeof(Native{}))
+			m.bytes += int64(unsafe.Sizeof(Native{})) + int64(v.native().Weight)
 			m.markAll(v.native().Upvalues)
 		case userdataTag:
 			m.bytes += int64(v.Userdata().size())

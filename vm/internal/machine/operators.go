@@ -152,6 +152,9 @@ type comparison struct {
 }
 
 func (t *Thread) comparison(event Event, left, right Value) (c comparison) {
+	if uint8(right.bits) == longMarker && left.pointer != right.pointer {
+		t.spendOn(left)
+	}
 	switch {
 	case event == EventEqual:
 		if c.outcome = left.RawEqual(right); !c.outcome && left.tag() == right.tag() && (left.IsTable() || left.tag() == userdataTag) {

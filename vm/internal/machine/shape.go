@@ -64,6 +64,9 @@ func (s *shape) count() uint32 { return uint32(len(s.keys)) }
 
 // probe returns the bucket of a key, or the empty one where it belongs.
 func (s *shape) probe(key Value) *uint32 {
+	if uint8(key.bits) == longMarker {
+		s.state.current.spendOn(key)
+	}
 	for i := s.home(key.hash()); ; i = (i + 1) & s.mask {
 		bucket := s.bucket(i)
 		if *bucket == 0 {

@@ -13,8 +13,8 @@ type Thread struct {
 	stack  []Value
 	frames []frame
 
-	depth     int32 // of the top frame
-	lastFrame int32
+	topFrame  uintptr // the address of an element of frames, as a number so that it needs no write barrier
+	lastFrame uintptr
 	top       int32
 	stackSize int32 // how much of the stack may be used
 
@@ -41,7 +41,7 @@ type pendingClose struct {
 
 // frame is one call. It holds no pointers, so pushing it needs no write barrier.
 type frame struct {
-	pc     uintptr // in a Lua frame: the end of the instruction that is running
+	pc     uintptr // in a Lua frame, the end of the instruction that is running; in a pcall, how many are open; in a pcall: how many are open
 	base   int32
 	result int32 // the slot of the first result
 	// extra is a variadic function's number of extra arguments, which lie under
@@ -96,7 +96,7 @@ const (
 
 	firstStack  = 24
 	firstFrames = 4
-	frameSize   = int(unsafe.Sizeof(frame{}))
+	frameSize   = unsafe.Sizeof(frame{})
 )
 
 func (s *State) newThread() *Thread {
@@ -106,15 +106,15 @@ func (s *State) newThread() *Thread {
 		frameRoom [firstFrames]frame
 	}{}
 	t := &block.Thread
-	t.state, t.stack, t.frames = s, block.stackRoom[:], block.frameRoom[:]
-	t.stackSize, t.lastFrame, t.top = firstStack, firstFrames-1, 1
+	t.state, t.stack, t.stackSize, t.top = s, block.stackRoom[:], firstStack, 1
+	t.useFrames(block.frameRoom[:], 0)
 	t.frames[0] = frame{base: 1, protocol: protocol{flags: nativeFrame | hidden}}
 	s.used += int64(t.size())
 	return t
 }
 
 func (t *Thread) size() int {
-	return int(unsafe.Sizeof(*t)) + len(t.stack)*valueSize + len(t.frames)*frameSize
+	return int(unsafe.Sizeof(*t)) + len(t.stack)*valueSize + len(t.frames)*int(frameSize)
 }
 
 // Value returns the thread as a value.
@@ -152,19 +152,33 @@ func (t *Thread) resizeStack(size int32) {
 
 // pushFrame returns a new top frame. It may move the frames.
 func (t *Thread) pushFrame() *frame {
-	if t.depth == t.lastFrame {
+	if t.topFrame == t.lastFrame {
 		t.growFrames()
 	}
-	t.depth++
+	t.topFrame += frameSize
 	return t.frame()
 }
 
 func (t *Thread) growFrames() {
-	t.state.allocate(2 * len(t.frames) * frameSize)
+	t.state.allocate(2 * len(t.frames) * int(frameSize))
 	frames := make([]frame, 2*len(t.frames))
 	copy(frames, t.frames)
-	t.frames, t.lastFrame = frames, int32(len(frames)-1)
+	t.useFrames(frames, t.depth())
 }
+
+func (t *Thread) useFrames(frames []frame, depth int32) {
+	t.frames, t.lastFrame = frames, uintptr(unsafe.Pointer(&frames[len(frames)-1]))
+	t.setDepth(depth)
+}
+
+// depth returns the index of the top frame.
+func (t *Thread) depth() int32 {
+	return int32((t.topFrame - uintptr(unsafe.Pointer(unsafe.SliceData(t.frames)))) / frameSize)
+}
+
+func (t *Thread) setDepth(depth int32) { t.topFrame = uintptr(unsafe.Pointer(&t.frames[depth])) }
+
+func (t *Thread) popFrame() { t.topFrame -= frameSize }
 
 // function returns the code of a Lua frame.
 func (t *Thread) function(f *frame) *function { return t.stack[f.base-1].closure().function }
@@ -200,7 +214,8 @@ func (t *Thread) checkpoint() checkpoint {
 
 func (t *Thread) restore(c checkpoint) {
 	s := t.state
-	t.depth, t.top, t.catcher, t.floor, t.nested = c.depth, c.top, c.catcher, c.floor, c.nested
+	t.setDepth(c.depth)
+	t.top, t.catcher, t.floor, t.nested = c.top, c.catcher, c.floor, c.nested
 	s.nesting, s.finalizing = c.nesting, c.finalizing
 	s.abandoned = append(s.abandoned[:0], t.closing[c.closing:]...)
 	t.closing = t.closing[:c.closing]

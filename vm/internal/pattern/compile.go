@@ -93,6 +93,9 @@ func translate(source string) compiler {
 	return c
 }
 
+// Size returns about how many bytes the pattern takes.
+func (p *Pattern) Size() int { return int(unsafe.Sizeof(*p)) + cap(p.steps)*int(unsafe.Sizeof(step{})) }
+
 // Anchored reports whether the pattern matches only where the search starts.
 func (p *Pattern) Anchored() bool { return p.anchored }
 

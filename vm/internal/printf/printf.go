@@ -252,6 +252,9 @@ func (s *Spec) appendMagnitude(out []byte, value float64) []byte {
 	decimals := max(precision, 1) - 1
 	scientific := strconv.AppendFloat(out, value, 'e', decimals, 64)
 	exponent, _ := strconv.Atoi(string(scientific[bytes.LastIndexByte(scientific, 'e')+1:]))
+	if exponent == decimals+1 && value < math.Pow10(exponent) {
+		return strconv.AppendFloat(out, value, 'e', 0, 64) // glibc drops them when rounding changes the style
+	}
 	if exponent < -4 || exponent > decimals {
 		return scientific
 	}

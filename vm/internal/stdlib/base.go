@@ -156,11 +156,14 @@ func basePairs(t *machine.Thread) int {
 }
 
 func baseRawequal(t *machine.Thread) int {
+	if t.Arg(1).IsString() && t.Arg(2).IsString() {
+		return result(t, machine.Bool(t.Equal(t.Arg(1), t.Arg(2)))) // which counts the work
+	}
 	return result(t, machine.Bool(t.CheckAny(1).RawEqual(t.CheckAny(2))))
 }
 
 func quickRawequal(_ *machine.Thread, args []machine.Value) machine.Value {
-	if len(args) != 2 {
+	if len(args) != 2 || args[0].IsString() {
 		return machine.Declined
 	}
 	return machine.Bool(args[0].RawEqual(args[1]))

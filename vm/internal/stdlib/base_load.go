@@ -4,7 +4,7 @@ import "github.com/neap-lua/neap/vm/internal/machine"
 
 func baseLoad(t *machine.Thread) int {
 	source, isText := t.Arg(1).ToText()
-	mode, environment := t.OptString(3, "bt"), t.Globals().Value()
+	mode, environment := beforeZero(t.OptString(3, "bt")), t.Globals().Value()
 	if t.ArgCount() >= 4 {
 		environment = t.Arg(4)
 	}
@@ -32,7 +32,9 @@ func baseLoad(t *machine.Thread) int {
 func gatherPieces(t *machine.Thread) int {
 	for out := newBuilder(t); ; {
 		t.Work(1)
+		out.hold()
 		piece := t.Call1(t.Arg(1))
+		out.release()
 		if piece.IsNil() || (piece.IsString() && piece.Str() == "") {
 			return result(t, out.finish())
 		}

@@ -8,10 +8,7 @@ import (
 )
 
 func baseTonumber(t *machine.Thread) int {
-	if t.Arg(2).IsNil() {
-		if t.Arg(1).IsString() {
-			t.Work(len(t.Arg(1).Str()) / valuesPerStep)
-		}
+	if payForNumeral(t, t.Arg(1)); t.Arg(2).IsNil() {
 		return result(t, numberOrNil(t.CheckAny(1)))
 	}
 	base := t.CheckInt(2)
@@ -19,8 +16,14 @@ func baseTonumber(t *machine.Thread) int {
 		t.TypeError(1, "string")
 	}
 	checkArg(t, base >= 2 && base <= 36, 2, "base out of range")
-	t.Work(len(t.Arg(1).Str()) / valuesPerStep)
 	return result(t, parseInBase(t.Arg(1).Str(), uint64(base)))
+}
+
+// payForNumeral reports the work of converting a value to a number.
+func payForNumeral(t *machine.Thread, value machine.Value) {
+	if value.IsString() {
+		t.Work(len(value.Str()) / valuesPerStep)
+	}
 }
 
 func numberOrNil(value machine.Value) machine.Value {
@@ -83,7 +86,7 @@ func basePrint(t *machine.Thread) int {
 			if position > 1 {
 				emit()
 			}
-			value = t.ToString(value)
+			value = out.text(value)
 		}
 		if position > 1 {
 			out.add("\t")

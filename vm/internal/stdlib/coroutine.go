@@ -49,8 +49,7 @@ func statusReporter() machine.Func {
 
 func coroutineWrap(t *machine.Thread) int {
 	co := newCoroutine(t)
-	t.Charge(iteratorSize)
-	resume := &machine.Native{Upvalues: []machine.Value{co.Value()}, Call: func(t *machine.Thread) int {
+	resume := func(t *machine.Thread) int {
 		count, ok := t.Resume(co, t.ArgCount())
 		if ok {
 			return count
@@ -62,8 +61,8 @@ func coroutineWrap(t *machine.Thread) int {
 			}
 		}
 		return throw(t, problem, 1)
-	}}
-	return result(t, resume.Value())
+	}
+	return result(t, newIterator(t, resume, 0, co.Value()))
 }
 
 func coroutineIsyieldable(t *machine.Thread) int {

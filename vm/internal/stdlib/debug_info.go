@@ -17,7 +17,7 @@ func debugGetinfo(t *machine.Thread) int {
 			return result(t, machine.Value{})
 		}
 	}
-	options, _, _ = strings.Cut(options, "\x00")
+	options = beforeZero(options)
 	t.Work(len(options))
 	checkArg(t, strings.Trim(options, "SlunrtLf") == "", first+1, "invalid option")
 	info := t.NewTable(0, 0)

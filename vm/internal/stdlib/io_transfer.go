@@ -193,8 +193,7 @@ func (l *ioLibrary) lines(t *machine.Thread, closeAtEnd bool) machine.Value {
 	f := checkOpenFile(t)
 	checkArg(t, t.ArgCount()-1 <= maxLineFormats, maxLineFormats+2, "too many arguments")
 	arguments := slices.Clone(t.Args())
-	t.Charge(iteratorSize + len(arguments)*int(unsafe.Sizeof(arguments[0])))
-	iterator := &machine.Native{Upvalues: arguments, Call: func(t *machine.Thread) int {
+	iterate := func(t *machine.Thread) int {
 		if f.stream == nil {
 			t.Errorf("file is already closed")
 		}
@@ -212,6 +211,6 @@ func (l *ioLibrary) lines(t *machine.Thread, closeAtEnd bool) machine.Value {
 			l.abandon(f)
 		}
 		return 0
-	}}
-	return iterator.Value()
+	}
+	return newIterator(t, iterate, 0, arguments...)
 }

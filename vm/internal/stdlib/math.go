@@ -190,6 +190,7 @@ func mathModf(t *machine.Thread) int {
 }
 
 func mathTointeger(t *machine.Thread) int {
+	payForNumeral(t, t.Arg(1))
 	if i, ok := t.CheckAny(1).ToInteger(); ok {
 		return result(t, machine.Int(i))
 	}

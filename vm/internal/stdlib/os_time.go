@@ -53,8 +53,7 @@ func osDate(t *machine.Thread) int {
 		out.reserve(strftime.MaxConversionLength)
 		var length int
 		if out.bytes, length = strftime.AppendConversion(out.bytes, rest, moment); length == 0 {
-			rest, _, _ = strings.Cut(rest, "\x00")
-			t.ArgError(1, "invalid conversion specifier '%"+rest+"'")
+			t.ArgError(1, "invalid conversion specifier '%"+beforeZero(rest)+"'")
 		}
 		format = rest[length:]
 	}

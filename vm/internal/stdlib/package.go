@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"sync"
 
 	"github.com/neap-lua/neap/lualib"
 	"github.com/neap-lua/neap/vm/internal/machine"
@@ -21,6 +22,12 @@ func RegistryTable(t *machine.Thread, key string) *machine.Table {
 	}
 	return t.Registry().GetField(key).Table()
 }
+
+// packageProgram is compiled once for all states.
+var packageProgram = sync.OnceValues(func() (*machine.Program, error) {
+	module := lualib.Package()
+	return machine.CompileLibrary(module.Name, module.Source)
+})
 
 // OpenPackage returns the package library, and sets the globals require, loadfile
 // and dofile. They are Lua code shared with native programs; this is their host.
@@ -49,8 +56,9 @@ func (h *Host) OpenPackage(t *machine.Thread) *machine.Table {
 	host.SetField("cpath", machine.Text(lualib.DefaultCPath()))
 	host.SetField("separator", machine.Text(string(os.PathSeparator)))
 
-	module := lualib.Package()
-	t.Push(t.LoadLibrary(module.Name, module.Source))
+	program, err := packageProgram()
+	raise(t, err)
+	t.Push(t.Instantiate(program, t.Globals().Value()))
 	t.Push(host.Value())
 	t.Call(1, 4)
 	dofile, loadfile, require := t.Pop(), t.Pop(), t.Pop()

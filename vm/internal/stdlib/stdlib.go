@@ -13,6 +13,8 @@ package stdlib
 
 import (
 	"strconv"
+	"strings"
+	"unsafe"
 
 	"github.com/neap-lua/neap/internal/number"
 	"github.com/neap-lua/neap/vm/internal/machine"
@@ -63,6 +65,12 @@ func result(t *machine.Thread, value machine.Value) int {
 
 func integer(i int) machine.Value { return machine.Int(int64(i)) }
 
+// beforeZero returns as much of a text as C would see.
+func beforeZero(text string) string {
+	text, _, _ = strings.Cut(text, "\x00")
+	return text
+}
+
 // raise turns an error into a Lua error at the caller's position.
 func raise(t *machine.Thread, err error) {
 	if err != nil {
@@ -88,9 +96,40 @@ func needRoom(t *machine.Thread, count int, problem string) {
 type builder struct {
 	t     *machine.Thread
 	bytes []byte
+	// ballast stands for a large buffer on the stack, where the state can count it.
+	ballast *machine.Native
 }
 
-func newBuilder(t *machine.Thread) builder { return builder{t, t.Scratch()[:0]} }
+func newBuilder(t *machine.Thread) builder { return builder{t: t, bytes: t.Scratch()[:0]} }
+
+// hold and release go around whatever may run Lua code, so that nested builders add up against the memory limit.
+func (b *builder) hold() {
+	if b.ballast != nil {
+		b.t.Push(b.ballast.Value())
+	}
+}
+
+func (b *builder) release() {
+	if b.ballast != nil {
+		b.t.Pop()
+	}
+}
+
+// text returns what tostring does.
+func (b *builder) text(value machine.Value) machine.Value {
+	b.hold()
+	value = b.t.ToString(value)
+	b.release()
+	return value
+}
+
+// newIterator returns a function that keeps some values alive, and holds some bytes besides.
+func newIterator(t *machine.Thread, call machine.Func, bytes int, kept ...machine.Value) machine.Value {
+	const closureSize = 96
+	iterator := &machine.Native{Call: call, Upvalues: kept, Weight: closureSize + bytes + len(kept)*int(unsafe.Sizeof(kept[0]))}
+	t.Charge(int(unsafe.Sizeof(*iterator)) + iterator.Weight)
+	return iterator.Value()
+}
 
 // reserve makes room to append count bytes directly.
 func (b *builder) reserve(count int) {
@@ -101,7 +140,10 @@ func (b *builder) reserve(count int) {
 
 func (b *builder) grow(count int) {
 	size := max(len(b.bytes)+count, 2*cap(b.bytes), 256)
-	b.t.Reserve(size)
+	const leastCounted = 4 << 10
+	if b.t.Charge(size); size >= leastCounted {
+		b.ballast = &machine.Native{Upvalues: []machine.Value{}, Weight: size}
+	}
 	b.t.Work(size / bytesPerStep)
 	b.bytes = append(make([]byte, 0, size), b.bytes...)
 }

@@ -46,6 +46,8 @@ func arithmetic(event machine.Event) machine.Native {
 	name := event.String()
 	return machine.Native{Name: name, Call: func(t *machine.Thread) int {
 		left, right := t.Arg(1), t.Arg(2)
+		payForNumeral(t, left)
+		payForNumeral(t, right)
 		x, leftIsNumber := left.ToNumber()
 		y, rightIsNumber := right.ToNumber()
 		if leftIsNumber && rightIsNumber {

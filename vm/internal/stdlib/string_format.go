@@ -56,7 +56,7 @@ func (b *builder) convert(spec *printf.Spec, position int) {
 
 func (b *builder) convertText(spec *printf.Spec, position int) {
 	t := b.t
-	text := t.ToString(t.Arg(position)).Str()
+	text := b.text(t.Arg(position)).Str()
 	if spec.IsBare() {
 		b.add(text)
 		return

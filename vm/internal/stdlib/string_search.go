@@ -8,12 +8,8 @@ import (
 	"github.com/neap-lua/neap/vm/internal/pattern"
 )
 
-const (
-	// The patterns that a state keeps compiled add up to this many bytes of source.
-	patternCacheSize = 8 << 10
-	// What a gmatch iterator is charged.
-	iteratorSize = 160
-)
+// The patterns that a state keeps compiled add up to this many bytes of source.
+const patternCacheSize = 8 << 10
 
 // searcher is one state's pattern matching. A match is read out before any Lua code runs, so one matcher serves all.
 type searcher struct {
@@ -90,6 +86,7 @@ func (s *searcher) pushCaptures(t *machine.Thread, p *pattern.Pattern, subject s
 
 func searchArguments(t *machine.Thread) (subject, source string, from int) {
 	subject, source = t.CheckString(1), t.CheckString(2)
+	t.Work(len(source) / valuesPerStep)
 	return subject, source, startOffset(t.OptInt(3, 1), len(subject))
 }
 
@@ -139,16 +136,15 @@ func (s *searcher) gmatch(t *machine.Thread) int {
 		source = "%" + source // an anchor would end the iteration, so it stands for itself
 	}
 	p, lastEnd := s.compile(t, source), -1
-	t.Charge(iteratorSize)
-	iterator := &machine.Native{Upvalues: []machine.Value{t.Arg(1)}, Call: func(t *machine.Thread) int {
+	iterate := func(t *machine.Thread) int {
 		match, found := s.next(t, p, subject, from, lastEnd)
 		if !found {
 			return 0
 		}
 		from, lastEnd = match.End, match.End
 		return s.pushCaptures(t, p, subject, match, max(p.Captures(), 1))
-	}}
-	return result(t, iterator.Value())
+	}
+	return result(t, newIterator(t, iterate, p.Size(), t.Arg(1), t.Arg(2)))
 }
 
 // substitution is a call of gsub in progress.
@@ -240,6 +236,7 @@ func (job *substitution) addEscape(code byte, match pattern.Span) {
 func (job *substitution) lookUp(replacement machine.Value, match pattern.Span) bool {
 	t := job.out.t
 	var value machine.Value
+	job.out.hold()
 	switch count := job.pattern.Captures(); {
 	case replacement.IsTable():
 		value = t.Index(replacement, job.capture(t, job.pattern, job.subject, match, 0))
@@ -250,7 +247,7 @@ func (job *substitution) lookUp(replacement machine.Value, match pattern.Span) b
 		t.Call(job.pushCaptures(t, job.pattern, job.subject, match, count), 1)
 		value = t.Pop()
 	}
-	if !value.Truthy() {
+	if job.out.release(); !value.Truthy() {
 		return false
 	}
 	job.skip(match)

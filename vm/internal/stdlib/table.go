@@ -179,7 +179,9 @@ func tableConcat(t *machine.Thread) int {
 	out := newBuilder(t)
 	for index := first; index <= last; index++ {
 		t.Work(1)
-		if item := items.get(index); !out.addValue(item) {
+		out.hold()
+		item := items.get(index)
+		if out.release(); !out.addValue(item) {
 			t.Errorf("invalid value (%s) at index %d in table for 'concat'", item.TypeName(), index)
 		}
 		if index == last {
@@ -213,9 +215,7 @@ func tablePack(t *machine.Thread) int {
 	count := t.ArgCount()
 	t.Work(count / valuesPerStep)
 	packed := t.NewTable(count, 1)
-	for i, item := range t.Args() {
-		packed.SetInt(int64(i+1), item)
-	}
+	packed.SetList(t.Args())
 	packed.SetField("n", integer(count))
 	return result(t, packed.Value())
 }

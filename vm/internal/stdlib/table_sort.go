@@ -36,7 +36,7 @@ func sortUnobserved(t *machine.Thread, list []machine.Value) bool {
 		sortUnboxed(t, list, machine.Value.Int, machine.Int)
 	case all(isOrdinaryFloat):
 		sortUnboxed(t, list, machine.Value.Float, machine.Float)
-	case all(machine.Value.IsString):
+	case all(func(item machine.Value) bool { return item.IsString() && len(item.Str()) <= longestUncounted }):
 		slices.SortFunc(list, func(a, b machine.Value) int { return strings.Compare(a.Str(), b.Str()) })
 	default:
 		return false
