@@ -99,13 +99,7 @@ Results rt_call(Borrowed callee, int count, const Value *args) { return call_val
 
 Value rt_run_nested_call(Value pointer) {
     const Call *call = pointer.as.pointer;
-    Coroutine *running = rt->running;
-    int nesting = ++running->nesting + running->outer_nesting;
-    if (RT_UNLIKELY(nesting >= RT_MAX_NESTING)) {
-        // The levels just past the limit are for the message handler of this very error.
-        if (nesting == RT_MAX_NESTING) rt_operation_error("C stack overflow");
-        if (nesting >= RT_MAX_NESTING + RT_MAX_NESTING / 10) rt_handler_error();
-    }
+    rt_nest();
     return call_value(rt_load(&call->callee), call->count, call->args);
 }
 
@@ -167,6 +161,10 @@ Owned rt_first_slow(Results results) {
 }
 
 void rt_take_slow(Results results, int count, Value *out) {
+    if (count == 0 && results.tag != TAG_TAIL_CALL) {
+        rt_release(results);
+        return;
+    }
     results = rt_settle(results);
     int given = rt_results_count(&results);
     const Value *items = rt_results_items(&results);

@@ -199,10 +199,10 @@ void rt_unmap_stack(StackMemory memory) {
     munmap(memory.bottom - RT_STACK_GRAIN, RT_STACK_GRAIN + memory.size);
 }
 
-void rt_note_stack_overwrite(void *start, size_t size) {
+void rt_note_stack_overwrite(const StackMemory *memory, void *start, size_t size) {
     enum { RED_ZONE = 128 }; // below the stack pointer, where a function may write at once
-    ask_valgrind(VALGRIND_MAKE_WRITABLE, (uintptr_t)start - RED_ZONE, size + RED_ZONE);
-    rt_note_stack_unframed(start, size);
+    if (memory->valgrind_id != 0)
+        ask_valgrind(VALGRIND_MAKE_WRITABLE, (uintptr_t)start - RED_ZONE, size + RED_ZONE);
 }
 
 #ifdef RT_ADDRESS_SANITIZER

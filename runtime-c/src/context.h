@@ -29,7 +29,7 @@ Value rt_context_switch(Value value, Context *save, Context target, Continuation
 typedef struct StackMemory {
     char *bottom; // the lowest usable byte; a guard lies below it
     size_t size;
-    unsigned valgrind_id;
+    unsigned valgrind_id; // 0 without valgrind
 } StackMemory;
 
 // `size` is a multiple of RT_STACK_GRAIN. Reports whether there was memory.
@@ -38,7 +38,7 @@ bool rt_map_stack(StackMemory *memory, size_t size);
 void rt_unmap_stack(StackMemory memory);
 
 // Tells memory checkers that part of a stack is about to be overwritten...
-void rt_note_stack_overwrite(void *start, size_t size);
+void rt_note_stack_overwrite(const StackMemory *memory, void *start, size_t size);
 
 #ifdef RT_ADDRESS_SANITIZER
 // ...or read as plain bytes, or that its frames have been abandoned.

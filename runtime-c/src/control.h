@@ -96,6 +96,20 @@ typedef struct Catcher {
     Status status;
 } Catcher;
 
+// Raises "error in error handling", which no message handler sees.
+RT_NORETURN void rt_handler_error(void);
+
+// Counts one more level of nesting, which lasts until the protected call around it ends.
+RT_INLINE RT_RUNS_LUA void rt_nest(void) {
+    Coroutine *running = rt->running;
+    int nesting = ++running->nesting + running->outer_nesting;
+    if (RT_UNLIKELY(nesting >= RT_MAX_NESTING)) {
+        // The levels just past the limit are for the message handler of this very error.
+        if (nesting == RT_MAX_NESTING) rt_operation_error("C stack overflow");
+        if (nesting >= RT_MAX_NESTING + RT_MAX_NESTING / 10) rt_handler_error();
+    }
+}
+
 typedef struct Call {
     Value callee;
     const Value *args;
@@ -131,9 +145,6 @@ RT_INLINE Status rt_catch(Continuation run, void *argument, Borrowed handler, Re
 // Pops the running coroutine's frames down to `floor`. A __close is given *error, which is owned,
 // and replaces it and the status if it fails.
 Status rt_unwind(Frame *floor, Status status, Owned *error, Borrowed handler);
-
-// Raises "error in error handling", which no message handler sees.
-RT_NORETURN void rt_handler_error(void);
 
 // Leaves the running coroutine, in which nothing catches this error, for its resumer.
 RT_NORETURN void rt_fail_coroutine(Status status, Owned error);

@@ -3,10 +3,31 @@
 
 typedef void (*Visitor)(Value reference, void *context);
 
+RT_INLINE void make_empty(Coroutine *coroutine, CoroutineStatus status) {
+    coroutine->status = status;
+    coroutine->failure = STATUS_OK;
+    coroutine->unyieldable = coroutine->nesting = 0;
+    coroutine->tail_budget = RT_TAIL_BUDGET;
+    coroutine->catcher = NULL;
+    coroutine->payload = rt_nil();
+    coroutine->switch_frame = (Frame){.site = FRAME_BUILTIN};
+    coroutine->held = (ValueStack){.runtime = coroutine->held.runtime};
+}
+
+// Field by field, since compilers clear a block of this size with a slow string instruction.
 Coroutine *rt_new_coroutine(Owned function) {
     Coroutine *coroutine = rt_new_object(KIND_COROUTINE, sizeof(Coroutine), 0);
-    *coroutine = (Coroutine){.header = coroutine->header, .tail_budget = RT_TAIL_BUDGET, .payload = function};
-    if (rt->running != NULL) coroutine->extra_space = rt_main_thread()->extra_space;
+    coroutine->held.runtime = NULL;
+    make_empty(coroutine, COROUTINE_FRESH);
+    coroutine->has_yielded = false;
+    coroutine->outer_nesting = 0;
+    coroutine->evicted_size = coroutine->evicted_capacity = 0;
+    coroutine->resumer = NULL;
+    coroutine->home = coroutine->segment = NULL;
+    coroutine->evicted = NULL;
+    coroutine->pending_close = NULL;
+    coroutine->extra_space = rt->running != NULL ? rt_main_thread()->extra_space : NULL;
+    rt_put(&coroutine->payload, function);
     return coroutine;
 }
 
@@ -41,12 +62,5 @@ void rt_coroutine_clear(Coroutine *coroutine, Visitor release, void *context) {
     rt_release_stack(coroutine);
     ValueStack *held = &coroutine->held;
     if (held->values != NULL) rt_free(held->values, held->capacity * sizeof(Value));
-    *held = (ValueStack){.runtime = held->runtime};
-    coroutine->status = COROUTINE_DEAD;
-    coroutine->failure = STATUS_OK;
-    coroutine->unyieldable = coroutine->nesting = 0;
-    coroutine->tail_budget = RT_TAIL_BUDGET;
-    coroutine->catcher = NULL;
-    coroutine->payload = rt_nil();
-    coroutine->switch_frame = (Frame){.site = FRAME_BUILTIN};
+    make_empty(coroutine, COROUTINE_DEAD);
 }

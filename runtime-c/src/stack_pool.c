@@ -120,10 +120,11 @@ static void evict(Coroutine *coroutine) {
 
 void rt_occupy_home(Coroutine *coroutine) {
     Segment *home = coroutine->home;
-    if (home->occupant != NULL) evict(home->occupant);
+    if (home->occupant != NULL && home->occupant->context != NULL) evict(home->occupant);
     home->occupant = coroutine;
     char *start = (char *)home - coroutine->evicted_size;
-    rt_note_stack_overwrite(start, coroutine->evicted_size);
+    rt_note_frames_dead(home, home);
+    rt_note_stack_overwrite(&home->memory, start, coroutine->evicted_size);
     if (coroutine->evicted != NULL) memcpy(start, coroutine->evicted, coroutine->evicted_size);
 }
 

@@ -62,6 +62,13 @@ RT_INLINE void rt_note_segment(const Segment *segment) {
     rt_note_stack_change(segment ? &segment->memory : NULL);
 }
 
+// Tells memory checkers that nothing below an address of a segment is in use.
+RT_INLINE void rt_note_frames_dead(const Segment *segment, const void *end) {
+    // The extent of the thread's own stack is unknown, and Lua code never runs on it.
+    const char *start = segment ? segment->memory.bottom : (const char *)end - RT_HEADROOM;
+    rt_note_stack_unframed((void *)start, (size_t)((const char *)end - start));
+}
+
 RT_INLINE size_t rt_rank_size(unsigned rank) {
     return rank == RT_RESERVE_RANK ? (size_t)16 << 20 : 2 * RT_STACK_GRAIN << rank;
 }

@@ -20,8 +20,9 @@ RT_INLINE void suspend_running(Closure *self) {
 RT_INLINE Value jump_to_running(Value value, Context *save, Continuation then) {
     Coroutine *target = rt->running;
     rt_note_segment(target->segment);
-    if (RT_UNLIKELY(target->context == NULL)) return rt_context_call(value, save, target->home, run_body);
-    return rt_context_switch(value, save, target->context, then);
+    if (RT_LIKELY(target->context != NULL)) return rt_context_switch(value, save, target->context, then);
+    rt_note_frames_dead(target->home, target->home);
+    return rt_context_call(value, save, target->home, run_body);
 }
 
 static Value evict_and_jump(Value value) {
@@ -34,6 +35,7 @@ static Value evict_and_jump(Value value) {
 static RT_NOINLINE Value jump_by_eviction(Value value, Context *save, Continuation then) {
     Segment *scratch = rt->control->stacks.scratch;
     rt->control->after_eviction = then;
+    rt_note_frames_dead(scratch, scratch);
     rt_note_segment(scratch);
     return rt_context_call(value, save, scratch, evict_and_jump);
 }
@@ -150,6 +152,7 @@ static Value unwind_all(Value error) {
     Coroutine *running = rt->running;
     running->catcher = NULL;
     running->nesting = 0;
+    running->outer_nesting--; // each __close counts itself
     running->unyieldable = 1;
     running->failure = (uint8_t)rt_unwind(NULL, (Status)running->failure, &error, rt_nil());
     suspend_running(NULL);

@@ -18,6 +18,7 @@ typedef struct Protected {
 
 static Value run_protected(Value pointer) {
     const Protected *code = pointer.as.pointer;
+    rt_nest();
     return code->run(code->context);
 }
 
@@ -46,27 +47,29 @@ Owned rt_pop_pending_close(Coroutine *coroutine) {
     return value;
 }
 
-// Closes the latest pending variable.
-static Results close_latest(void *error) {
-    RuntimeFrame owner;
-    rt_enter_runtime(&owner, FRAME_OWNER, rt_pop_pending_close(rt->running));
-    Value args[] = {owner.owned, *(const Value *)error};
+// Takes the value and the error.
+static Results call_close(void *pair) {
+    const Value *args = pair;
     rt_discard(rt_call_metamethod("close", rt_metamethod(args[0], EVENT_CLOSE), 2, args));
-    rt_leave_runtime(&owner);
     return rt_nil();
 }
 
 void rt_close(Borrowed value) {
-    Value no_error = rt_nil();
-    if (rt_is_truthy(value)) close_latest(&no_error);
+    if (!rt_is_truthy(value)) return;
+    RuntimeFrame owner;
+    rt_enter_runtime(&owner, FRAME_OWNER, rt_pop_pending_close(rt->running));
+    call_close((Value[2]){owner.owned, rt_nil()});
+    rt_leave_runtime(&owner);
 }
 
 static Status close_while_unwinding(Frame *floor, Status status, Owned *error, Borrowed handler) {
-    RuntimeFrame frame;
+    RuntimeFrame frame, owner;
     frame.floor = floor;
     rt_enter_runtime(&frame, FRAME_UNWINDING, *error);
+    rt_enter_runtime(&owner, FRAME_OWNER, rt_pop_pending_close(rt->running));
     Value new_error;
-    Status new_status = rt_protect(close_latest, error, handler, &new_error);
+    Status new_status = rt_protect(call_close, (Value[2]){owner.owned, *error}, handler, &new_error);
+    rt_leave_runtime(&owner);
     rt_leave(&frame.frame);
     if (new_status == STATUS_OK) return status;
     rt_replace(error, new_error);
@@ -106,6 +109,7 @@ static RT_NORETURN void jump(Status status, Owned error) {
     if (running->held.count > catcher->held) rt_drop_to(catcher->held);
     running->held.base = catcher->held_base;
     Context abandoned;
+    rt_note_frames_dead(catcher->segment, catcher->context);
     rt_note_segment(catcher->segment);
     rt_context_switch(error, &abandoned, catcher->context, NULL);
     abort();

@@ -19,3 +19,14 @@ show(xpcall(error, function(message)
   return message
 end))
 print((xpcall(error, error)))
+
+local last
+for _ = 1, 300 do
+  local previous = last
+  last = coroutine.create(function()
+    local link <close> = setmetatable({}, { __close = function() assert(coroutine.close(previous)) end })
+    coroutine.yield()
+  end)
+  coroutine.resume(last)
+end
+show(coroutine.close(last))
