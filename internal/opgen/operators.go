@@ -167,7 +167,7 @@ func comparisonCase(opcode opcode, left, right side) []jen.Code {
 func slowPath(method string, operator *operator, left, right side, more ...jen.Code) []jen.Code {
 	arguments := append([]jen.Code{jen.Id("Event" + operator.name), left.value(), right.value()}, more...)
 	return []jen.Code{
-		jen.Id("frame").Dot("save").Call(jen.Id("pc")),
+		jen.Id("t").Dot("frame").Call().Dot("save").Call(jen.Id("pc")),
 		jen.Id("t").Dot(method).Call(arguments...),
 		jen.Goto().Id("reload"),
 	}

@@ -175,7 +175,7 @@ func (t *Thread) tailCall(slot, count int32) {
 	first := t.firstSlot(&f)
 	t.need(first + 2*(count+fn.params) + fn.frameSize) // nothing may fail once the frame is gone
 	copy(t.stack[first:], t.stack[slot:slot+count])
-	t.depth--
+	t.popFrame()
 	f.flags |= tailCalled
 	t.enter(fn, first, count, f.result, f.protocol)
 }
@@ -183,7 +183,7 @@ func (t *Thread) tailCall(slot, count int32) {
 // leave pops the top frame, whose results are in some consecutive slots.
 func (t *Thread) leave(first, count int32) {
 	f := t.frame()
-	t.depth--
+	t.popFrame()
 	if f.after > resumeGo {
 		t.finishInstruction(f, first, count)
 		return
@@ -205,7 +205,7 @@ func (t *Thread) leave(first, count int32) {
 func (t *Thread) leaveWith(value Value) {
 	if f := t.frame(); f.after == resumeGo && f.wanted == 1 {
 		*t.slot(f.result), t.top = value, f.result+1
-		t.depth--
+		t.popFrame()
 	} else {
 		*t.slot(f.base - 1) = value
 		t.leave(f.base-1, 1)
@@ -245,7 +245,7 @@ func (t *Thread) drive(floor int32, guarded bool) bool {
 			f.flags &^= wantsCall
 			slot := t.top - t.passed
 			t.call(slot, t.passed, slot, protocol{wanted: uint8(t.asked), after: resumeGo})
-		case t.depth == floor || f.flags&yielded != 0:
+		case t.depth() == floor || f.flags&yielded != 0:
 			return true
 		default:
 			if next := t.stack[f.base-1].native().Continue; next != nil {
@@ -275,7 +275,7 @@ func (t *Thread) attempt(floor int32) (finished bool) {
 // Call calls the function that lies under some arguments on top of the stack, and
 // leaves its results in their place. The callee cannot yield.
 func (t *Thread) Call(args, results int) {
-	slot, floor, outer, s := t.top-int32(args)-1, t.depth, t.floor, t.state
+	slot, floor, outer, s := t.top-int32(args)-1, t.depth(), t.floor, t.state
 	if results > args {
 		t.need(slot + int32(results))
 	}

@@ -69,7 +69,7 @@ func (t *Thread) Resume(co *Thread, args int) (results int, ok bool) {
 	count := co.passed
 	if co.failed {
 		return t.Return(co.failure), false
-	} else if co.depth == 0 {
+	} else if co.depth() == 0 {
 		count = co.top - 1
 	}
 	if !t.HasRoom(int(count)) {
@@ -126,13 +126,13 @@ func (t *Thread) proceed(resumer *Thread, args int32, started bool) (stopped boo
 	}()
 	switch {
 	case started:
-	case t.depth == 0:
+	case t.depth() == 0:
 		t.askForCall(int(args), AllResults)
 	default:
 		t.leave(t.top-args, args)
 	}
 	t.drive(0, true)
-	if t.depth == 0 {
+	if t.depth() == 0 {
 		resumer.switchBack(t, nesting-1, StatusDead)
 	} else {
 		resumer.switchBack(t, nesting-1, StatusSuspended)
@@ -145,7 +145,8 @@ func (t *Thread) proceed(resumer *Thread, args int32, started bool) (stopped boo
 func (t *Thread) CloseCoroutine(co *Thread) (failure Value, ok bool) {
 	failure, failed := co.failure, co.failed
 	co.failure, co.failed, co.status = Value{}, false, StatusDead
-	co.depth, co.top, co.catcher = 0, 1, 0
+	co.setDepth(0)
+	co.top, co.catcher = 1, 0
 	co.leaveHeadroom()
 	if len(co.closing) == 0 {
 		return failure, !failed

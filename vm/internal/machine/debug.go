@@ -130,7 +130,7 @@ func (t *Thread) failOnType(verb string, value Value, operand int) {
 }
 
 func (t *Thread) failToCall(value Value, how protocol) {
-	t.fail("attempt to call a " + t.typeName(value) + " value" + describeName(t.calleeName(t.depth, how)))
+	t.fail("attempt to call a " + t.typeName(value) + " value" + describeName(t.calleeName(t.depth(), how)))
 }
 
 func (t *Thread) failToCompare(left, right Value) {
@@ -144,7 +144,7 @@ func (t *Thread) failToCompare(left, right Value) {
 // levels yields the depth of each frame that a program can see, from the top.
 func (t *Thread) levels() iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		for depth := t.depth; depth > 0; depth-- {
+		for depth := t.depth(); depth > 0; depth-- {
 			if t.frames[depth].flags&hidden == 0 && !yield(depth) {
 				return
 			}

@@ -132,7 +132,7 @@ func (t *Thread) safepoint() {
 		if hook != nil && !s.inHook {
 			t.callHook(hook.Function)
 		}
-		t.depth--
+		t.popFrame()
 	}
 	t.frame().pc -= wordSize
 }

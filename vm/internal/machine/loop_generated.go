@@ -19,10 +19,9 @@ import (
 // loop_helpers.go. Cases that share code jump to it.
 func (t *Thread) interpret() {
 	var (
-		frame *frame
-		fn    *function
-		base  unsafe.Pointer // register 0
-		pc    unsafe.Pointer // once an instruction has started: its end
+		fn   *function
+		base unsafe.Pointer // register 0
+		pc   unsafe.Pointer // once an instruction has started: its end
 
 		object, stored *Value // operands, on their way to shared code
 		table          *Table
@@ -32,13 +31,12 @@ func (t *Thread) interpret() {
 	)
 
 reload:
-	frame = t.frame()
-	if frame.flags&nativeFrame != 0 {
+	if t.frame().flags&nativeFrame != 0 {
 		return
 	}
-	base = t.address(frame.base)
+	base = t.address(t.frame().base)
 	fn = running(base).function
-	pc = frame.resume()
+	pc = t.frame().resume()
 
 	for {
 		in := (*bytecode.Word)(pc)
@@ -80,7 +78,7 @@ reload:
 				at(base, in.A).setFloat(x + y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventAdd, *left, *right, in.A)
 			goto reload
 		case bytecode.OpAddRK:
@@ -107,7 +105,7 @@ reload:
 				at(base, in.A).setFloat(x + y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventAdd, *left, *right, in.A)
 			goto reload
 		case bytecode.OpAddKR:
@@ -134,7 +132,7 @@ reload:
 				at(base, in.A).setFloat(x + y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventAdd, *left, *right, in.A)
 			goto reload
 		case bytecode.OpAddRI:
@@ -150,7 +148,7 @@ reload:
 				at(base, in.A).setFloat(x + y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventAdd, *left, Int(int64(in.C)), in.A)
 			goto reload
 		case bytecode.OpSub:
@@ -177,7 +175,7 @@ reload:
 				at(base, in.A).setFloat(x - y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventSub, *left, *right, in.A)
 			goto reload
 		case bytecode.OpSubRK:
@@ -204,7 +202,7 @@ reload:
 				at(base, in.A).setFloat(x - y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventSub, *left, *right, in.A)
 			goto reload
 		case bytecode.OpSubKR:
@@ -231,7 +229,7 @@ reload:
 				at(base, in.A).setFloat(x - y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventSub, *left, *right, in.A)
 			goto reload
 		case bytecode.OpSubRI:
@@ -247,7 +245,7 @@ reload:
 				at(base, in.A).setFloat(x - y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventSub, *left, Int(int64(in.C)), in.A)
 			goto reload
 		case bytecode.OpMul:
@@ -274,7 +272,7 @@ reload:
 				at(base, in.A).setFloat(x * y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventMul, *left, *right, in.A)
 			goto reload
 		case bytecode.OpMulRK:
@@ -301,7 +299,7 @@ reload:
 				at(base, in.A).setFloat(x * y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventMul, *left, *right, in.A)
 			goto reload
 		case bytecode.OpMulKR:
@@ -328,7 +326,7 @@ reload:
 				at(base, in.A).setFloat(x * y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventMul, *left, *right, in.A)
 			goto reload
 		case bytecode.OpDiv:
@@ -355,7 +353,7 @@ reload:
 				at(base, in.A).setFloat(x / y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventDiv, *left, *right, in.A)
 			goto reload
 		case bytecode.OpDivRK:
@@ -382,7 +380,7 @@ reload:
 				at(base, in.A).setFloat(x / y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventDiv, *left, *right, in.A)
 			goto reload
 		case bytecode.OpDivKR:
@@ -409,7 +407,7 @@ reload:
 				at(base, in.A).setFloat(x / y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventDiv, *left, *right, in.A)
 			goto reload
 		case bytecode.OpFloorDiv:
@@ -428,7 +426,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventFloorDiv, *left, *right, in.A)
 			goto reload
 		case bytecode.OpFloorDivRK:
@@ -447,7 +445,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventFloorDiv, *left, *right, in.A)
 			goto reload
 		case bytecode.OpFloorDivKR:
@@ -466,7 +464,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventFloorDiv, *left, *right, in.A)
 			goto reload
 		case bytecode.OpMod:
@@ -485,7 +483,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventMod, *left, *right, in.A)
 			goto reload
 		case bytecode.OpModRK:
@@ -504,7 +502,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventMod, *left, *right, in.A)
 			goto reload
 		case bytecode.OpModKR:
@@ -523,7 +521,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventMod, *left, *right, in.A)
 			goto reload
 		case bytecode.OpPow:
@@ -558,7 +556,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventPow, *left, *right, in.A)
 			goto reload
 		case bytecode.OpPowRK:
@@ -593,7 +591,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventPow, *left, *right, in.A)
 			goto reload
 		case bytecode.OpPowKR:
@@ -628,7 +626,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventPow, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitAnd:
@@ -640,7 +638,7 @@ reload:
 				at(base, in.A).setInt(x & y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitAnd, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitAndRK:
@@ -652,7 +650,7 @@ reload:
 				at(base, in.A).setInt(x & y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitAnd, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitAndKR:
@@ -664,7 +662,7 @@ reload:
 				at(base, in.A).setInt(x & y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitAnd, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitOr:
@@ -676,7 +674,7 @@ reload:
 				at(base, in.A).setInt(x | y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitOr, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitOrRK:
@@ -688,7 +686,7 @@ reload:
 				at(base, in.A).setInt(x | y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitOr, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitOrKR:
@@ -700,7 +698,7 @@ reload:
 				at(base, in.A).setInt(x | y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitOr, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitXor:
@@ -712,7 +710,7 @@ reload:
 				at(base, in.A).setInt(x ^ y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitXor, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitXorRK:
@@ -724,7 +722,7 @@ reload:
 				at(base, in.A).setInt(x ^ y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitXor, *left, *right, in.A)
 			goto reload
 		case bytecode.OpBitXorKR:
@@ -736,7 +734,7 @@ reload:
 				at(base, in.A).setInt(x ^ y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitXor, *left, *right, in.A)
 			goto reload
 		case bytecode.OpShiftLeft:
@@ -750,7 +748,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventShiftLeft, *left, *right, in.A)
 			goto reload
 		case bytecode.OpShiftLeftRK:
@@ -764,7 +762,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventShiftLeft, *left, *right, in.A)
 			goto reload
 		case bytecode.OpShiftLeftKR:
@@ -778,7 +776,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventShiftLeft, *left, *right, in.A)
 			goto reload
 		case bytecode.OpShiftRight:
@@ -792,7 +790,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventShiftRight, *left, *right, in.A)
 			goto reload
 		case bytecode.OpShiftRightRK:
@@ -806,7 +804,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventShiftRight, *left, *right, in.A)
 			goto reload
 		case bytecode.OpShiftRightKR:
@@ -820,7 +818,7 @@ reload:
 					continue
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventShiftRight, *left, *right, in.A)
 			goto reload
 		case bytecode.OpLess:
@@ -837,7 +835,7 @@ reload:
 				at(base, in.A).setBool(x < y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, storeTruth, in.A)
 			goto reload
 		case bytecode.OpJumpIfLess:
@@ -858,7 +856,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfTrue, in.A)
 			goto reload
 		case bytecode.OpJumpUnlessLess:
@@ -879,7 +877,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfFalse, in.A)
 			goto reload
 		case bytecode.OpJumpIfLessRK:
@@ -900,7 +898,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfTrue, in.A)
 			goto reload
 		case bytecode.OpJumpUnlessLessRK:
@@ -921,7 +919,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfFalse, in.A)
 			goto reload
 		case bytecode.OpJumpIfLessKR:
@@ -942,7 +940,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfTrue, in.A)
 			goto reload
 		case bytecode.OpJumpUnlessLessKR:
@@ -963,7 +961,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfFalse, in.A)
 			goto reload
 		case bytecode.OpLessEqual:
@@ -980,7 +978,7 @@ reload:
 				at(base, in.A).setBool(x <= y)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, storeTruth, in.A)
 			goto reload
 		case bytecode.OpJumpIfLessEqual:
@@ -1001,7 +999,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfTrue, in.A)
 			goto reload
 		case bytecode.OpJumpUnlessLessEqual:
@@ -1022,7 +1020,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfFalse, in.A)
 			goto reload
 		case bytecode.OpJumpIfLessEqualRK:
@@ -1043,7 +1041,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfTrue, in.A)
 			goto reload
 		case bytecode.OpJumpUnlessLessEqualRK:
@@ -1064,7 +1062,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfFalse, in.A)
 			goto reload
 		case bytecode.OpJumpIfLessEqualKR:
@@ -1085,7 +1083,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfTrue, in.A)
 			goto reload
 		case bytecode.OpJumpUnlessLessEqualKR:
@@ -1106,7 +1104,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfFalse, in.A)
 			goto reload
 
@@ -1121,7 +1119,7 @@ reload:
 				at(base, in.A).setInt(-operand.asInt())
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventNegate, *operand, *operand, in.A)
 			goto reload
 		case bytecode.OpBitNot:
@@ -1131,7 +1129,7 @@ reload:
 				at(base, in.A).setInt(^operand.asInt())
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.arithmetic(EventBitNot, *operand, *operand, in.A)
 			goto reload
 		case bytecode.OpNot:
@@ -1150,11 +1148,11 @@ reload:
 				at(base, in.A).setInt(int64(operand.stringLength()))
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.lengthInto(*operand, in.A)
 			goto reload
 		case bytecode.OpConcat:
-			frame.save(advance(pc, 1+int32(in.B)))
+			t.frame().save(advance(pc, 1+int32(in.B)))
 			t.concat(in, fn)
 			goto reload
 		case bytecode.OpEqual:
@@ -1168,7 +1166,7 @@ reload:
 				at(base, in.A).setBool(false)
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.compare(EventEqual, *left, *right, storeTruth, in.A)
 			goto reload
 
@@ -1189,7 +1187,7 @@ reload:
 					}
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.getInto(*object, Int(int64(in.C)), in.A)
 			goto reload
 		case bytecode.OpGetField:
@@ -1220,7 +1218,7 @@ reload:
 					}
 				}
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.setFromLua(*object, Int(int64(in.B)), *stored)
 			goto reload
 		case bytecode.OpSetField:
@@ -1231,28 +1229,28 @@ reload:
 			goto setField
 
 		case bytecode.OpNewTable:
-			frame.save(advance(pc, 2+int32(in.B)))
+			t.frame().save(advance(pc, 2+int32(in.B)))
 			t.construct(in, base, fn)
 			goto reload
 		case bytecode.OpDataTable:
-			frame.save(advance(pc, 2))
+			t.frame().save(advance(pc, 2))
 			*at(base, in.A) = t.dataTable(fn.prototype.Data[word(in, 1)], fn.chunk)
 			goto reload
 		case bytecode.OpInitField:
-			frame.save(advance(pc, 1))
+			t.frame().save(advance(pc, 1))
 			at(base, in.A).Table().initField(*at(base, in.B), *at(base, in.C))
 			goto reload
 		case bytecode.OpInitItems:
-			frame.save(advance(pc, 2+int32(in.B)))
+			t.frame().save(advance(pc, 2+int32(in.B)))
 			initListed(in, base, fn)
 			goto reload
 		case bytecode.OpInitPack:
-			frame.save(advance(pc, 3))
-			at(base, in.A).Table().initItems(uint32(word(in, 1)), t.stack[frame.base+word(in, 2):t.top])
+			t.frame().save(advance(pc, 3))
+			at(base, in.A).Table().initItems(uint32(word(in, 1)), t.stack[t.frame().base+word(in, 2):t.top])
 			goto reload
 
 		case bytecode.OpNewCell:
-			frame.save(advance(pc, 1))
+			t.frame().save(advance(pc, 1))
 			t.newCell(at(base, in.A), at(base, in.B))
 			goto reload
 		case bytecode.OpGetCell:
@@ -1272,7 +1270,7 @@ reload:
 			**running(base).cell(in.A) = *at(base, in.B)
 			continue
 		case bytecode.OpClosure:
-			frame.save(advance(pc, 2+int32(in.B)))
+			t.frame().save(advance(pc, 2+int32(in.B)))
 			t.enclose(in, base, fn)
 			goto reload
 
@@ -1282,7 +1280,7 @@ reload:
 			goto call
 		case bytecode.OpCallSpread:
 			pc, object = advance(pc, 2), far(base, word(in, 1))
-			count, wanted, result = t.top-frame.base-word(in, 1), in.B, word(in, 1)
+			count, wanted, result = t.top-t.frame().base-word(in, 1), in.B, word(in, 1)
 			goto call
 		case bytecode.OpCallOne:
 			pc, object = advance(pc, 2), far(base, word(in, 1))
@@ -1290,16 +1288,16 @@ reload:
 			goto call
 		case bytecode.OpCallOneSpread:
 			pc, object = advance(pc, 2), far(base, word(in, 1))
-			count, wanted, result = t.top-frame.base-word(in, 1), 1, int32(in.A)
+			count, wanted, result = t.top-t.frame().base-word(in, 1), 1, int32(in.A)
 			goto call
 		case bytecode.OpTailCall:
 			count = int32(in.A)
 			goto tailCall
 		case bytecode.OpTailCallSpread:
-			count = t.top - frame.base - word(in, 1)
+			count = t.top - t.frame().base - word(in, 1)
 			goto tailCall
 		case bytecode.OpReturnNone:
-			count = 0
+			count, stored = 0, far(base, -1)
 			goto returnMany
 		case bytecode.OpReturnOne:
 			stored = at(base, in.A)
@@ -1308,21 +1306,21 @@ reload:
 			stored = at(fn.constants, in.A)
 			goto returnOne
 		case bytecode.OpReturn:
-			count = int32(in.A)
+			count, stored = int32(in.A), far(base, word(in, 1))
 			goto returnMany
 		case bytecode.OpReturnSpread:
-			count = t.top - frame.base - word(in, 1)
+			count, stored = t.top-t.frame().base-word(in, 1), far(base, word(in, 1))
 			goto returnMany
 		case bytecode.OpVarargs:
-			frame.save(advance(pc, 2))
-			t.copyVarargs(frame.base+word(in, 1), in.A)
+			t.frame().save(advance(pc, 2))
+			t.copyVarargs(t.frame().base+word(in, 1), in.A)
 			goto reload
 		case bytecode.OpFirstVararg:
 			pc = advance(pc, 1)
-			if frame.extra == 0 {
+			if t.frame().extra == 0 {
 				*at(base, in.A) = Value{}
 			} else {
-				*at(base, in.A) = *far(base, -1-frame.extra)
+				*at(base, in.A) = *far(base, -1-t.frame().extra)
 			}
 			continue
 		case bytecode.OpMarkClose:
@@ -1330,7 +1328,7 @@ reload:
 			if !at(base, in.A).Truthy() {
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.markClose(*at(base, in.A))
 			goto reload
 		case bytecode.OpClose, bytecode.OpCloseUnderPack:
@@ -1338,7 +1336,7 @@ reload:
 			if !at(base, in.A).Truthy() {
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.closeLatest(in.Op == bytecode.OpCloseUnderPack)
 			goto reload
 
@@ -1413,7 +1411,7 @@ reload:
 				}
 				continue
 			}
-			frame.save(pc)
+			t.frame().save(pc)
 			t.prepareFor(index, limit, step)
 			goto reload
 		case bytecode.OpForStep:
@@ -1446,10 +1444,10 @@ reload:
 					if index := control.bits; index < uint64(table.length) && !table.item(index).IsNil() {
 						key.setInt(int64(index + 1))
 						*value = *table.item(index)
-						continue
+						goto refresh
 					} else if index == uint64(table.length) && !table.metatable.has(EventIndex) {
 						*key = Value{}
-						continue
+						goto refresh
 					}
 				case intrinsicNext:
 					shape, entry := table.shape, uint32(0)
@@ -1460,7 +1458,7 @@ reload:
 							}
 							key.setInt(int64(index + 1))
 							*value = *table.item(index)
-							continue
+							goto refresh
 						}
 					} else if int(shape.cursor) < len(shape.keys) && *shape.key(shape.cursor) == *control {
 						entry = shape.cursor + 1
@@ -1472,11 +1470,11 @@ reload:
 					}
 					if int(entry) == len(shape.keys) {
 						*key = Value{}
-						continue
+						goto refresh
 					}
 					shape.cursor = entry
 					*key, *value = *shape.key(entry), *table.slot(entry)
-					continue
+					goto refresh
 				}
 			}
 			count, wanted, result = 3, uint8(word(in, 1)), word(in, 2)
@@ -1501,7 +1499,7 @@ reload:
 			continue
 		}
 	poll:
-		frame.save(pc)
+		t.frame().save(pc)
 		t.safepoint()
 		goto reload
 
@@ -1530,7 +1528,7 @@ reload:
 			}
 			goto unequal
 		}
-		frame.save(pc)
+		t.frame().save(pc)
 		if sense {
 			t.compare(EventEqual, *object, *stored, jumpIfTrue, 0)
 		} else {
@@ -1561,7 +1559,7 @@ reload:
 					if key := shape.key(entry); key.bits == stored.bits {
 						if value := table.slot(entry); (key.pointer == stored.pointer || key.isTiny() && stored.IsString()) && (!value.IsNil() || table.metatable == nil) {
 							*at(base, in.A) = *value
-							goto next
+							goto refresh
 						}
 						goto slowGet
 					}
@@ -1573,7 +1571,7 @@ reload:
 			}
 		}
 	slowGet:
-		frame.save(pc)
+		t.frame().save(pc)
 		t.getInto(*object, *stored, in.A)
 		goto reload
 
@@ -1597,7 +1595,7 @@ reload:
 					entry := *shape.bucket(bucket) - 1
 					if key := shape.key(entry); key.bits == cache.key.bits {
 						if key.pointer != cache.key.pointer {
-							frame.save(pc)
+							t.frame().save(pc)
 							t.adoptAndGet(shape, *object, cache.key, in.A)
 							goto reload
 						}
@@ -1608,7 +1606,7 @@ reload:
 			}
 			if shape == cache.shape && !table.slot(cache.entry).IsNil() {
 				*at(base, in.A) = *table.slot(cache.entry)
-				goto next
+				goto refresh
 			}
 			metatable := table.metatable
 			if metatable == nil || metatable.shape.index == 0 {
@@ -1616,7 +1614,7 @@ reload:
 					break
 				}
 				*at(base, in.A) = Value{}
-				goto next
+				goto refresh
 			}
 			handler := metatable.slot(metatable.shape.index - 1)
 			if !handler.IsTable() {
@@ -1625,7 +1623,7 @@ reload:
 			table = handler.Table()
 		}
 	slowGetField:
-		frame.save(pc)
+		t.frame().save(pc)
 		t.getInto(*object, fn.cache(word(in, 1)).key, in.A)
 		goto reload
 
@@ -1644,7 +1642,7 @@ reload:
 				continue
 			}
 		}
-		frame.save(pc)
+		t.frame().save(pc)
 		t.setFieldFromLua(*object, fn.cache(word(in, 1)), *stored)
 		goto reload
 
@@ -1678,31 +1676,31 @@ reload:
 					if other := shape.key(entry); other.bits == key.bits {
 						if slot := table.slot(entry); !slot.IsNil() && (other.pointer == key.pointer || other.isTiny() && key.IsString()) {
 							*slot = *stored
-							goto next
+							goto refresh
 						}
 						break
 					}
 				}
 			}
 		}
-		frame.save(pc)
+		t.frame().save(pc)
 		t.setFromLua(*object, *at(base, in.B), *stored)
 		goto reload
 
 	call:
 		// The callee is in object, and result is a register.
-		frame.save(pc)
 		{
-			slot := t.slotOf(object)
-			if !object.isClosure() || slot+object.closure().function.quickSize >= t.stackSize || t.depth == t.lastFrame {
-				t.callFromLua(slot, count, frame.base+result, wanted)
+			caller, slot := t.frame(), t.slotOf(object)
+			caller.save(pc)
+			result += caller.base
+			if !object.isClosure() || slot+object.closure().function.quickSize >= t.stackSize || t.topFrame == t.lastFrame {
+				t.callFromLua(slot, count, result, wanted)
 				goto reload
 			}
-			fn, result = object.closure().function, frame.base+result
-			t.depth++
-			frame = frame.above()
-			frame.base, frame.result, frame.protocol = slot+1, result, protocol{wanted: wanted}
-			base = unsafe.Add(unsafe.Pointer(object), valueSize)
+			fn, base = object.closure().function, unsafe.Add(unsafe.Pointer(object), valueSize)
+			callee := caller.above()
+			callee.base, callee.result, callee.protocol = slot+1, result, protocol{wanted: wanted}
+			t.topFrame = uintptr(unsafe.Pointer(callee))
 		}
 	enter:
 		for ; count <= fn.params; count++ {
@@ -1717,61 +1715,63 @@ reload:
 	tailCall:
 		{
 			callee := far(base, word(in, 1))
-			if !callee.isClosure() || fn.variadic || frame.base+callee.closure().function.quickSize >= t.stackSize {
-				frame.save(advance(pc, 2))
-				t.tailCall(frame.base+word(in, 1), count)
+			if !callee.isClosure() || fn.variadic || t.frame().base+callee.closure().function.quickSize >= t.stackSize {
+				t.frame().save(advance(pc, 2))
+				t.tailCall(t.frame().base+word(in, 1), count)
 				goto reload
 			}
 			fn = callee.closure().function
 			for i := range count {
 				*far(base, i-1) = *far(unsafe.Pointer(callee), i)
 			}
-			frame.flags |= tailCalled
+			t.frame().flags |= tailCalled
 			goto enter
 		}
 
 	returnOne:
-		if frame.after != resumeLua {
-			t.leaveWith(*stored)
-			goto reload
-		}
-		*t.slot(frame.result) = *stored
-		if count = 1; frame.wanted > 1 {
+		{
+			callee := t.frame()
+			if callee.after != resumeLua {
+				t.leaveWith(*stored)
+				goto reload
+			}
+			*t.slot(callee.result) = *stored
+			if count = 1; callee.wanted <= 1 {
+				goto returned
+			}
 			goto padResults
 		}
-		goto returned
 
 	returnMany:
 		{
-			first := frame.base
-			if count > 0 {
-				first += word(in, 1)
-			}
-			if frame.after != resumeLua {
-				t.leave(first, count)
+			callee := t.frame()
+			if callee.after != resumeLua {
+				t.leave(t.slotOf(stored), count)
 				goto reload
 			}
-			if frame.wanted != allResults {
-				count = min(count, int32(frame.wanted))
+			if callee.wanted != allResults {
+				count = min(count, int32(callee.wanted))
 			}
 			for i := range count {
-				*t.slot(frame.result + i) = *t.slot(first + i)
+				*t.slot(callee.result + i) = *far(unsafe.Pointer(stored), i)
 			}
 		}
 	padResults:
-		if frame.wanted == allResults {
-			t.top = frame.result + count
+		if callee := t.frame(); callee.wanted == allResults {
+			t.top = callee.result + count
 		} else {
-			for ; count < int32(frame.wanted); count++ {
-				*t.slot(frame.result + count) = Value{}
+			for ; count < int32(callee.wanted); count++ {
+				*t.slot(callee.result + count) = Value{}
 			}
 		}
 	returned:
-		t.depth--
-		frame = frame.below()
-		base = t.address(frame.base)
+		{
+			caller := t.frame().below()
+			t.topFrame = uintptr(unsafe.Pointer(caller))
+			base, pc = t.address(caller.base), caller.resume()
+		}
+	refresh:
+		// Code that is short of machine registers comes here, so that fn need not be kept meanwhile.
 		fn = running(base).function
-		pc = frame.resume()
-	next:
 	}
 }

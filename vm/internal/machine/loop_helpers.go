@@ -63,16 +63,12 @@ func (t *Thread) slotOf(v *Value) int32 {
 
 func (t *Thread) values(first, count int32) []Value { return t.stack[first : first+count] }
 
-func (t *Thread) frame() *frame {
-	return (*frame)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.frames)), uintptr(t.depth)*unsafe.Sizeof(frame{})))
-}
+func (t *Thread) frame() *frame { return *(**frame)(unsafe.Pointer(&t.topFrame)) }
 
-func (f *frame) above() *frame {
-	return (*frame)(unsafe.Add(unsafe.Pointer(f), unsafe.Sizeof(frame{})))
-}
+func (f *frame) above() *frame { return (*frame)(unsafe.Add(unsafe.Pointer(f), frameSize)) }
 
 func (f *frame) below() *frame {
-	return (*frame)(unsafe.Add(unsafe.Pointer(f), -int(unsafe.Sizeof(frame{}))))
+	return (*frame)(unsafe.Add(unsafe.Pointer(f), -int(frameSize)))
 }
 
 // The frame's function keeps the code alive, so pc need not be a pointer there.

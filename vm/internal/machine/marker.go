@@ -223,7 +223,7 @@ func (m *marker) scanThread(t *Thread) {
 	if m.honourWeak {
 		clear(t.stack[end:]) // lets Go free what returned functions left there
 	}
-	for depth, underPack := t.depth, false; depth >= 0; depth-- {
+	for depth, underPack := t.depth(), false; depth >= 0; depth-- {
 		f := &t.frames[depth]
 		first := t.firstSlot(f)
 		if f.flags&nativeFrame != 0 || underPack {

@@ -36,7 +36,7 @@ func (t *Thread) protect(args int) int {
 	// PUC Lua's limit on nesting holds here too: programs count on it to end a runaway soon.
 	f := t.frame()
 	f.pc = t.frames[t.catcher].pc + 1
-	if f.extra, t.catcher = t.catcher, t.depth; f.pc >= maxNesting {
+	if f.extra, t.catcher = t.catcher, t.depth(); f.pc >= maxNesting {
 		t.checkNesting(int(f.pc))
 	}
 	return t.askForCall(args, AllResults)
@@ -49,7 +49,7 @@ func finishProtected(t *Thread) int {
 	if f.flags&(hasHandler|unwound) != 0 {
 		status++
 	}
-	if last := len(t.closing) - 1; last >= 0 && t.closing[last].depth > t.depth {
+	if last := len(t.closing) - 1; last >= 0 && t.closing[last].depth > t.depth() {
 		value := t.popClosing()
 		t.Return(t.Metamethod(value, EventClose), value, t.stack[status+1])
 		return t.askForCall(2, 0)
@@ -61,7 +61,7 @@ func finishProtected(t *Thread) int {
 
 // unwind drops the frames above the innermost pcall, and gives it an error.
 func (t *Thread) unwind(failure Value) {
-	t.depth = t.catcher
+	t.setDepth(t.catcher)
 	f := t.frame()
 	f.flags = f.flags&^wantsCall | unwound
 	t.stack[f.base+1], t.top = failure, f.base+2
@@ -139,7 +139,7 @@ func (t *Thread) markClose(value Value) {
 	if t.Metamethod(value, EventClose).IsNil() {
 		t.fail("variable '" + t.operandName(0).Text + "' got a non-closable value")
 	}
-	t.closing = append(t.closing, pendingClose{value, t.depth})
+	t.closing = append(t.closing, pendingClose{value, t.depth()})
 }
 
 func (t *Thread) popClosing() Value {

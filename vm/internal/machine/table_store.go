@@ -32,16 +32,21 @@ func (t *Table) SetField(name string, value Value) {
 
 // SetInt stores the value of an integer key.
 func (t *Table) SetInt(key int64, value Value) {
+	if uint64(key)-1 == uint64(t.length) && t.length == t.listRoom && !value.IsNil() {
+		t.cutSparseList()
+	}
+	t.storeInt(key, value)
+}
+
+// storeInt is SetInt, and never cuts the list.
+func (t *Table) storeInt(key int64, value Value) {
 	switch index := uint64(key) - 1; {
 	case index < uint64(t.length):
 		*t.item(index) = value
 		t.trimList()
 	case index != uint64(t.length):
 		t.setEntry(Int(key), value, true)
-	case value.IsNil():
-	case t.length == t.listRoom && t.cutSparseList():
-		t.SetInt(key, value)
-	default:
+	case !value.IsNil():
 		t.appendItem(value)
 		t.absorbEntries()
 	}
@@ -123,16 +128,16 @@ func (t *Table) growList(length uint32) {
 	}
 }
 
-// cutSparseList cuts a full list before its first hole if it is mostly holes, and reports whether it did.
-func (t *Table) cutSparseList() bool {
+// cutSparseList cuts a full list before its first hole if it is mostly holes.
+func (t *Table) cutSparseList() {
 	if t.length < firstRoom {
-		return false
+		return
 	}
 	list, present := t.List(), 0
 	for _, item := range list {
 		if !item.IsNil() {
 			if present++; present > len(list)/4 {
-				return false
+				return
 			}
 		}
 	}
@@ -141,10 +146,9 @@ func (t *Table) cutSparseList() bool {
 	t.resizeList(max(powerOfTwo(t.length), firstRoom))
 	for i, item := range list[kept:] {
 		if !item.IsNil() {
-			t.SetInt(int64(kept+i+1), item)
+			t.storeInt(int64(kept+i+1), item)
 		}
 	}
-	return true
 }
 
 // setEntry stores the value of a normal key that is outside the list, and not next to it.
@@ -168,7 +172,7 @@ func (t *Table) addEntry(key, value Value, computed bool) {
 	}
 	if t.shape.count() == t.shape.mark {
 		if t.tidy(); key.IsInt() {
-			t.SetInt(key.Int(), value)
+			t.storeInt(key.Int(), value)
 			return
 		}
 	}

@@ -209,7 +209,7 @@ type checkpoint struct {
 }
 
 func (t *Thread) checkpoint() checkpoint {
-	return checkpoint{t.depth, t.top, t.catcher, t.floor, t.nested, t.state.nesting, len(t.closing), t.state.finalizing}
+	return checkpoint{t.depth(), t.top, t.catcher, t.floor, t.nested, t.state.nesting, len(t.closing), t.state.finalizing}
 }
 
 func (t *Thread) restore(c checkpoint) {
