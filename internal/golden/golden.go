@@ -1,6 +1,7 @@
 // Package golden compares a stage's text form with files kept beside its inputs.
 //
-// Running a package's tests with -update rewrites the files.
+// Running a package's tests with -update rewrites the files. UPDATE_GOLDEN=1 does so for any
+// number of packages, where some would refuse the flag.
 package golden
 
 import (
@@ -13,7 +14,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-var update = flag.Bool("update", false, "rewrite golden files")
+var update = flag.Bool("update", os.Getenv("UPDATE_GOLDEN") != "", "rewrite golden files")
 
 // Check renders each NAME.lua in a folder and compares the text with the file
 // NAME+extension. A golden file without an input is a failure too.
