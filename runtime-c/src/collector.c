@@ -1,7 +1,7 @@
 // When the collector runs, and the calling of finalizers.
 //
-// A collection starts when the bytes in use have grown enough. While weak tables or finalizers
-// exist, the mere volume of allocation starts one too, ever less often if that finds nothing.
+// A collection starts when the bytes in use have grown enough. The mere volume of allocation
+// starts one too: seldom, unless weak tables or finalizers exist and collections find work in them.
 #include "collector.h"
 
 #include <stdlib.h>
@@ -60,9 +60,10 @@ static int64_t headroom(const Collector *collector) {
     if (collector->phase != PHASE_IDLE) return STEP_BYTES - since_step;
     if (collector->finalizers.count > collector->finalizer_threshold) return -1;
     int64_t by_growth = (int64_t)collector->threshold - (int64_t)rt_heap_bytes();
-    if (collector->finalizers.count == 0 && !collector->has_weak_tables) return by_growth;
-    int64_t by_volume = (int64_t)((collector->threshold << collector->fruitless) -
-                                  (rt_allocated_bytes() - collector->allocated_at_end));
+    bool is_observed = collector->finalizers.count > 0 || collector->has_weak_tables;
+    int64_t by_volume =
+        (int64_t)((collector->threshold << (is_observed ? collector->fruitless : MAX_FRUITLESS)) -
+                  (rt_allocated_bytes() - collector->allocated_at_end));
     return by_growth < by_volume ? by_growth : by_volume;
 }
 
