@@ -17,11 +17,11 @@ const hello = `print("hello")`
 func TestExecutableBehavesAsTheScript(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t, map[string]string{"src/echo.lua": `
-		print(#arg, arg[1], ...)
+		print(#arg, arg[-1], arg[0], arg[1], ...)
 		if ... == "fail" then error("as asked") end
 		os.exit(3)`})
 	f.neap("build", "src/echo.lua").prints("")
-	f.run("./echo", "a b", "-v").exits(3).mentions("2\ta b\ta b\t-v\n")
+	f.run("./echo", "a b", "-v").exits(3).mentions("2\t./echo\tsrc/echo.lua\ta b\ta b\t-v\n")
 	f.run("./echo", "fail").exits(1, "src/echo.lua:3: as asked\nstack traceback:\n")
 
 	executable, err := elf.Open(filepath.Join(f.path, "echo"))
@@ -165,14 +165,15 @@ func TestEmittedFolderStandsAlone(t *testing.T) {
 	}
 }
 
-// loggingCompiler is cc, and notes each file that it compiles. It waits while a file "hold" exists.
+// loggingCompiler is tcc, which is quick, and notes each file that it compiles. It waits while a file "hold" exists.
 const loggingCompiler = `#!/bin/sh
 for word; do case $word in *.c) basename "$word" >> log; while [ -e hold ]; do touch waiting; sleep 0.1; done;; esac; done
-exec cc "$@" -O0`
+exec tcc "$@"
+`
 
 func TestCache(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	slow(t, "tcc")
 	f := newFolder(t, map[string]string{"main.lua": `print((require "m"))`, "m.lua": "return 1", "logging-cc": loggingCompiler, "tmp/.keep": ""})
 	f = f.with("XDG_CACHE_HOME="+filepath.Join(f.path, "cache"), "CC=./logging-cc", "CFLAGS=", "TMPDIR="+filepath.Join(f.path, "tmp"))
 	// compiled returns how often each file was compiled by a script.

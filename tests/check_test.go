@@ -60,24 +60,20 @@ func TestCheckFailsWhenModesDiffer(t *testing.T) {
 	}
 }
 
-// leakingCompiler is cc, except that the code generated for leak.lua releases nothing.
-const leakingCompiler = `#!/bin/sh
-for word; do
-  case $word in *lua_*.c)
-    grep -q leak.lua "$word" && sed -i -E 's/\brt_(release|free)[a-z_]*\(/(void)(/g' "$word"
-  esac
-done
-exec cc "$@" -O0 -w`
+// leakingModule adds to an object's count, which is its first field.
+const leakingModule = `#include "lauxlib.h"
+static int leak(lua_State *state) { ++*(uint32_t *)lua_topointer(state, 1); return 0; }
+int luaopen_leak(lua_State *state) { lua_pushcfunction(state, leak); return 1; }`
 
 func TestCheckNamesTheLineThatAllocatedALeak(t *testing.T) {
 	t.Parallel()
 	slow(t, "valgrind")
 	f := newFolder(t, map[string]string{
-		"leak.lua": "print 'start'\n\nrawlen({ 1, 2, 3 })\nprint 'end'\n", "leaking-cc": leakingCompiler,
+		"main.lua": "local leak = require 'leak'\n\nlocal list = { 1, 2, 3 }\nif ... then leak(list) end\n", "leak.c": leakingModule,
 	})
-	f.neap("check", "leak.lua").exits(0)
-	f.with("CC="+filepath.Join(f.path, "leaking-cc")).neap("check", "-O0", "leak.lua").exits(1).
-		mentions("checked: leak of a block allocated at leak.lua:3\n")
+	f.shell("neap check --skip-vm --no-eval --link leak.c main.lua").exits(0)
+	f.shell("neap check --skip-vm --no-eval --link leak.c main.lua -- leak").exits(1).
+		mentions("checked: leak of a block allocated at main.lua:3\n")
 }
 
 func TestCheckErrors(t *testing.T) {

@@ -21,7 +21,7 @@ func TestNestingLimits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFolder(t, map[string]string{"deep.lua": parts[0] + strings.Repeat(parts[1], depth) + parts[2] + strings.Repeat(parts[3], depth)})
 			for _, command := range []string{"run", "build"} {
-				if refused := f.shell(capped+"neap "+command+" deep.lua").exits(1, "overflow"); len(refused.stderr) > 600 {
+				if refused := f.shell(capped+"neap "+command+" deep.lua").exits(1, "too many nested levels (limit is 200)"); len(refused.stderr) > 600 {
 					refused.fatalf("want a short message")
 				}
 			}
@@ -45,7 +45,7 @@ func TestRunawaysEndWithAShortMessage(t *testing.T) {
 		"recursion": "stack overflow", "metamethod": "stack overflow", "coroutines": "stack overflow",
 		"in_coroutine": "stack overflow", "callback": "stack overflow", "handler": "stack overflow",
 		"index_loop": "'__index' chain too long; possible loop", "newindex_loop": "'__newindex' chain too long; possible loop",
-		"huge_string": "not enough memory", "deep_pattern": "pattern too complex", "unpack": "too many results to unpack",
+		"huge_string": "resulting string too large", "growing_string": "not enough memory", "deep_pattern": "pattern too complex", "unpack": "too many results to unpack",
 	} {
 		for _, command := range commands {
 			t.Run(name, func(t *testing.T) {

@@ -113,8 +113,10 @@ RT_BUILTIN(host, run) {
     rt_open_libraries();
     Table *arg = rt_new_sized_table(1, line->count);
     rt_set_named_field(rt->globals, "arg", rt_table(arg));
+    // The executable stands where `lua` would, and the script keeps its name.
+    rt_raw_set_int(arg, 0, rt_hold(rt_string(rt_new_c_string(rt->program->main->source + 1))));
     for (int i = 0; i < line->count; i++)
-        rt_raw_set_int(arg, i, rt_hold(rt_string(rt_new_c_string(line->words[i]))));
+        rt_raw_set_int(arg, i == 0 ? -1 : i, rt_hold(rt_string(rt_new_c_string(line->words[i]))));
     Value words = rt_hold(rt_results((int)arg->length, arg->items, 0, NULL));
     Value chunk = rt_hold(rt_new_chunk(rt->program->main)), outcome;
     Status status = rt_protected_call(chunk, rt_results_count(&words), rt_results_items(&words),

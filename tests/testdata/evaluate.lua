@@ -1,3 +1,3 @@
 -- Runs the script named by its first argument through the evaluator, as `lua` would run it.
-arg[-1], arg[0] = arg[0], table.remove(arg, 1)
+arg[0] = table.remove(arg, 1)
 return assert(loadfile(arg[0]))(table.unpack(arg))

@@ -27,6 +27,11 @@ function cases.newindex_loop() loop.x = 1 end
 
 function cases.huge_string() return ("x"):rep(1 << 40) end
 
+function cases.growing_string()
+  local text = ("x"):rep(1 << 26)
+  return table.concat(setmetatable({}, { __index = function() return text end }), "", 1, 1000)
+end
+
 function cases.deep_pattern() return ("a"):rep(300000):match(("a?"):rep(300000)) end
 
 function cases.unpack() return table.unpack({}, 1, 1e8) end
