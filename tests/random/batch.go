@@ -55,7 +55,24 @@ type failure struct {
 // runner runs batches of programs, one command at a time, as the modules of one main program.
 type runner struct {
 	neap, lua string
-	folder    string // scratch space
+	folder    string         // scratch space
+	masked    *regexp.Regexp // the output that is not compared
+}
+
+const (
+	// unspecified matches what Lua leaves to the implementation: addresses and the sign of NaN.
+	unspecified = `0x[0-9a-f]+|-?nan`
+	// divisionLine matches the line of a division by zero, which Debian's Lua 5.4.4 gets wrong.
+	divisionLine = `|\d+: attempt to (divide by zero|perform 'n%)`
+)
+
+func newRunner(ctx context.Context, neap, lua, folder string) (*runner, error) {
+	r := &runner{neap, lua, folder, regexp.MustCompile(unspecified)}
+	version, err := r.command(ctx, runTimeout, nil, lua, "-v")
+	if strings.HasPrefix(version, "Lua 5.4.4") {
+		r.masked = regexp.MustCompile(unspecified + divisionLine)
+	}
+	return r, err
 }
 
 // driver returns the main program. It runs the module that its argument names, or else all.
@@ -78,9 +95,6 @@ func write(folder string, programs []program) error {
 	return err
 }
 
-// unspecified matches what Lua leaves to the implementation: addresses and the sign of NaN.
-var unspecified = regexp.MustCompile(`0x[0-9a-f]+|-?nan`)
-
 // command returns a command's output. Its error holds what it wrote to standard error.
 func (r *runner) command(ctx context.Context, timeout time.Duration, variables []string, words ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -94,7 +108,7 @@ func (r *runner) command(ctx context.Context, timeout time.Duration, variables [
 	if err != nil {
 		return "", fmt.Errorf("%w\n%.2000s", err, stderr.String())
 	}
-	return unspecified.ReplaceAllString(string(output), "?"), nil
+	return r.masked.ReplaceAllString(string(output), "?"), nil
 }
 
 // screen returns the programs that are fit to compare, and how many lines those run.

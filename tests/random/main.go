@@ -63,7 +63,7 @@ func main() {
 type campaign struct {
 	settings
 	rules                     grammar
-	runner                    runner
+	runner                    *runner
 	output                    io.Writer
 	compared, lines, failures int
 }
@@ -89,7 +89,13 @@ func run(ctx context.Context, rules grammar, s settings, output io.Writer) error
 	} else {
 		s.neap, err = filepath.Abs(s.neap)
 	}
-	c := &campaign{settings: s, rules: rules, runner: runner{s.neap, s.lua, folder}, output: output}
+	c := &campaign{settings: s, rules: rules, output: output}
+	if err == nil {
+		c.runner, err = newRunner(ctx, s.neap, s.lua, folder)
+	}
+	if err != nil {
+		return err
+	}
 	for seed, end := s.first, s.first+s.count; seed < end && err == nil; seed += s.batch {
 		err = c.runBatch(ctx, seed, min(seed+s.batch, end), modes)
 	}

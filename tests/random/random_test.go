@@ -1,11 +1,14 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/neap-lua/neap/frontend"
+	"github.com/neap-lua/neap/tests/harness"
 )
 
 func mustLoad(t *testing.T) grammar {
@@ -66,6 +69,44 @@ func TestShrinkingLeavesAFewLines(t *testing.T) {
 			if shrunk++; !fails(p.tree) || strings.Count(p.source(), "\n") > 15 {
 				t.Errorf("seed %d shrinks to\n%s", seed, p.source())
 			}
+		}
+	}
+}
+
+func TestFixedBatches(t *testing.T) {
+	neap, err := harness.BuildTool(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("CFLAGS", "-O0") // the C compiler's optimiser would take most of the time
+	for _, s := range []settings{
+		{modes: "vm", count: 1000, batch: 250},
+		{modes: "native", first: 0, count: 25},
+		{modes: "O0", first: 50, count: 25},
+		{modes: "checked", first: 100, count: 25},
+		{modes: "stress", first: 150, count: 25},
+	} {
+		s.neap, s.lua, s.keep, s.batch = neap, "lua5.4", t.TempDir(), max(s.batch, familySize)
+		var report strings.Builder
+		if err := run(t.Context(), mustLoad(t), s, &report); err != nil {
+			t.Errorf("%v\n%s", err, report.String())
+		}
+	}
+}
+
+func TestFaultyToolIsCaught(t *testing.T) {
+	for script, want := range map[string]string{
+		`shift; lua5.4 -e 'math.floor = math.ceil' "$@"`:               wrongOutput,
+		`shift; lua5.4 -e 'function table.sort() os.exit(3) end' "$@"`: runFails,
+	} {
+		tool := filepath.Join(t.TempDir(), "neap")
+		if err := os.WriteFile(tool, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		var report strings.Builder
+		s := settings{modes: "vm", count: 100, batch: 100, neap: tool, lua: "lua5.4", keep: t.TempDir()}
+		if err := run(t.Context(), mustLoad(t), s, &report); err == nil || !strings.Contains(report.String(), want) {
+			t.Errorf("%s: got %v and\n%s", script, err, report.String())
 		}
 	}
 }
