@@ -3,7 +3,8 @@
 #include "levels.h"
 #include "metatable.h"
 
-#define FEW 12 // arguments that are gathered on the C stack
+#define FEW 12 // values that fit in a fixed array
+#define MANY 32
 
 Pack *rt_reserve_pack(int64_t count) {
     if (count > RT_MAX_RESULTS) rt_operation_error("stack overflow");
@@ -112,13 +113,34 @@ Results rt_call_metamethod(const char *event, Borrowed handler, int count, const
     return results;
 }
 
+typedef struct SpreadCall {
+    Call call;
+    int more_count;
+    const Value *more;
+    Results results;
+} SpreadCall;
+
+static void call_gathered(void *context) {
+    SpreadCall *spread = context;
+    int total = spread->call.count + spread->more_count;
+    Value all[total];
+    copy_values(copy_values(all, spread->call.count, spread->call.args), spread->more_count, spread->more);
+    spread->results = rt_invoke(spread->call.callee, total, all);
+}
+
+// Long lists go on the stack too, so that a runaway recursion with them overflows it early.
 Results rt_invoke_spread(Borrowed callee, int count, const Value *args, int more_count, const Value *more) {
-    if (count == 0) return rt_invoke(callee, more_count, more);
-    if (count + more_count > FEW)
-        return call_pack(FRAME_OWNER, pack_call(callee, count, args, more_count, more));
-    Value all[FEW];
-    copy_values(copy_values(all, count, args), more_count, more);
-    return rt_invoke(callee, count + more_count, all);
+    int total = count + more_count;
+    if (count == 0 && total <= MANY) return rt_invoke(callee, more_count, more);
+    if (total <= FEW) {
+        Value all[FEW];
+        copy_values(copy_values(all, count, args), more_count, more);
+        return rt_invoke(callee, total, all);
+    }
+    if (total > RT_MAX_RESULTS) rt_operation_error("stack overflow");
+    SpreadCall spread = {.call = {callee, args, count}, .more_count = more_count, .more = more};
+    rt_with_stack((size_t)total * sizeof(Value), call_gathered, &spread);
+    return spread.results;
 }
 
 // A builtin is called at once, since its errors blame the function that called it.

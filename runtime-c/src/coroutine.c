@@ -1,6 +1,9 @@
 // Coroutines as objects: making them, and what they own.
 #include "control.h"
 
+// Stacks do not count as heap, so walking a deep one at each collection would take quadratic time.
+#define HINTED_FRAMES 1024
+
 typedef void (*Visitor)(Value reference, void *context);
 
 RT_INLINE void make_empty(Coroutine *coroutine, CoroutineStatus status) {
@@ -33,9 +36,9 @@ Coroutine *rt_new_coroutine(Owned function) {
 
 Coroutine *rt_main_thread(void) { return rt->control->main; }
 
-static void visit_frames(const Coroutine *coroutine, Visitor visit, void *context) {
+static void visit_frames(const Coroutine *coroutine, size_t most, Visitor visit, void *context) {
     Frame *frame = coroutine == rt->running ? rt->frame : coroutine->switch_frame.caller;
-    for (; frame != NULL; frame = frame->caller) {
+    for (; frame != NULL && most-- > 0; frame = frame->caller) {
         frame = rt_locate(coroutine, frame);
         rt_visit_frame(frame, visit, context);
     }
@@ -46,13 +49,13 @@ void rt_coroutine_traverse(Coroutine *coroutine, Visitor visit, void *context) {
     for (uint32_t i = 0; i < coroutine->held.count; i++) visit(rt_load(&coroutine->held.values[i]), context);
     for (const PendingClose *pending = coroutine->pending_close; pending; pending = pending->previous)
         visit(pending->value, context);
-    if (coroutine->status != COROUTINE_ACTIVE) visit_frames(coroutine, visit, context);
+    if (coroutine->status != COROUTINE_ACTIVE) visit_frames(coroutine, SIZE_MAX, visit, context);
 }
 
 void rt_visit_stacks(Visitor visit, void *context) {
     for (Coroutine *active = rt->running; active != NULL; active = active->resumer) {
         rt_coroutine_traverse(active, visit, context);
-        visit_frames(active, visit, context);
+        visit_frames(active, HINTED_FRAMES, visit, context);
     }
 }
 

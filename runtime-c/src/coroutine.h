@@ -80,7 +80,7 @@ Status rt_close_coroutine(Coroutine *coroutine, Owned *error);
 void rt_coroutine_traverse(Coroutine *coroutine, void (*visit)(Value reference, void *context),
                            void *context);
 
-// Visits what the running coroutine and its resumers own, in frames too.
+// Visits what the running coroutine and its resumers own, in their innermost frames too.
 void rt_visit_stacks(void (*visit)(Value reference, void *context), void *context);
 
 // Makes a coroutine dead without running it: hands each reference that traversal

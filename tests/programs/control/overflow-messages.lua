@@ -30,3 +30,6 @@ for _ = 1, 300 do
   coroutine.resume(last)
 end
 show(coroutine.close(last))
+
+local function growing_arguments(...) return 1 + growing_arguments(1, ...) end
+show(pcall(growing_arguments))
