@@ -127,23 +127,43 @@ func TestLimitsSpareAProgramThatKeepsThem(t *testing.T) {
 	}
 }
 
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
 func TestMemoryLimitIsCloseToGosHeap(t *testing.T) {
 	const limit = 2 << 20
-	heap := func() int64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int64(stats.HeapAlloc)
-	}
 	for _, item := range []string{
 		`{}`, `{x = i}`, `{["k" .. i] = i}`, `("x"):rep(20) .. i`, `function() return i end`, `coroutine.wrap(print)`, `("x"):gmatch("%a" .. i)`,
-		`load("return " .. i)`, `io.stdin:lines()`, `("x"):rep(1e4):sub(1, 50)`, `setmetatable({}, {__mode = "k"})`,
+		`load("return " .. i)`, `io.stdin:lines()`, `("x"):rep(1e4):sub(1, 500)`, `setmetatable({}, {__mode = "k"})`,
 	} {
-		before := heap()
+		t.Run(item, func(t *testing.T) {
+			before := liveHeap()
+			state := must(vm.New(vm.Config{MaxMemory: limit}))
+			_, err := state.Run(t.Context(), `kept = {} for i = 1, 1e9 do kept[i] = `+item+` end`)
+			if taken := liveHeap() - before; !errors.Is(err, vm.ErrMemoryLimit) || taken > 2*limit || taken < limit/4 {
+				t.Errorf("%s: %d bytes, %v", item, taken, err)
+			}
+			runtime.KeepAlive(state)
+		})
+	}
+}
+
+func TestGarbageIsNotKeptBehindTheLimitsBack(t *testing.T) {
+	const limit = 2 << 20
+	for name, source := range map[string]string{
+		"dead keys":  `kept = {} for i = 1, 150 do kept[-i] = i end for i = 1, 100 do local key = big() .. i kept[key] = 1 kept[key] = nil end`,
+		"old frames": `local function f(n) if n > 0 then f(n - 1) else big() end end for n = 400, 1, -4 do f(n) end`,
+		"shapes":     `kept = {} for i = 1, 1e5 do local t = {["k" .. i] = 1} kept[i // 1000] = {} end`,
+	} {
+		before := liveHeap()
 		state := must(vm.New(vm.Config{MaxMemory: limit}))
-		_, err := state.Run(t.Context(), `kept = {} for i = 1, 1e9 do kept[i] = `+item+` end`)
-		if taken := heap() - before; !errors.Is(err, vm.ErrMemoryLimit) || taken > 2*limit || taken < limit/4 {
-			t.Errorf("%s: %d bytes, %v", item, taken, err)
+		_, err := state.Run(t.Context(), `local function big() return ("x"):rep(3e5) end `+source)
+		if taken := liveHeap() - before; err != nil || taken > 2*limit {
+			t.Errorf("%s: %d bytes, %v", name, taken, err)
 		}
 		runtime.KeepAlive(state)
 	}

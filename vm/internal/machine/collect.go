@@ -21,7 +21,6 @@ func (t *Thread) Collect() bool {
 	m.clearValues()
 	m.clearKeys()
 	m.finish()
-	t.fuel -= m.bytes / bytesPerStep / 8
 	t.runFinalizers()
 	return true
 }
@@ -46,6 +45,12 @@ func (m *marker) clearValues() {
 			}
 		}
 		table.trimList()
+		for entry, key := range table.shape.keys {
+			if key.IsString() && !table.slot(uint32(entry)).IsNil() {
+				m.mark(key)
+			}
+		}
+		m.littered = append(m.littered, table)
 	}
 	m.weakValues = nil
 }
@@ -55,7 +60,6 @@ func (m *marker) clearKeys() {
 		for entry, key := range table.shape.keys {
 			if m.isDead(key) {
 				*table.slot(uint32(entry)) = Value{}
-				table.shape.forget(uint32(entry))
 			}
 		}
 	}

@@ -107,7 +107,7 @@ func (t *Thread) refuel(inLibrary bool) {
 		t.Raise(Text("interrupted!"))
 	}
 	s.recallFuel()
-	if inLibrary && (t.hook != nil || s.collectionIsDue()) {
+	if inLibrary && (t.hook != nil || t.hasLeftovers || s.collectionIsDue()) {
 		return
 	}
 	grant := min(fuelGrant, max(s.budget, 0))
@@ -124,6 +124,9 @@ func (t *Thread) safepoint() {
 	s := t.state
 	t.frame().pc += wordSize // makes the next instruction the current one
 	t.refuel(false)
+	if t.hasLeftovers {
+		t.dropLeftovers()
+	}
 	if hook := t.hook; s.collectionIsDue() || hook != nil && !s.inHook {
 		t.stepAside()
 		if s.collectionIsDue() {

@@ -13,16 +13,18 @@ type marker struct {
 	honourWeak bool
 	bytes      int64
 	pending    []Value
-	seen       map[unsafe.Pointer]struct{} // natives and long strings, which have no header
+	seen       map[unsafe.Pointer]int // natives and long strings, which have no header, with the bytes counted
 
 	weakValues []*Table
 	weakKeys   []*Table
-	waiting    map[unsafe.Pointer][]Value // by an unmarked key: the values that it would keep alive
+	littered   []*Table                   // dictionaries with dead entries
+	ephemerons []*Table                   // that may have a value whose key is not yet marked
+	waiting    map[unsafe.Pointer][]Value // by a key that is still unmarked: the values that it would keep alive
 }
 
 func (s *State) newMarker(honourWeak bool) *marker {
 	s.epoch = s.epoch%255 + 1
-	m := &marker{state: s, honourWeak: honourWeak, seen: map[unsafe.Pointer]struct{}{}, waiting: map[unsafe.Pointer][]Value{}}
+	m := &marker{state: s, honourWeak: honourWeak, seen: map[unsafe.Pointer]int{}, bytes: s.shapeBytes}
 	m.markAll([]Value{s.registry.Value(), s.globals.Value(), s.loaded.Value(), s.main.Value(), s.current.Value()})
 	m.markAll(s.doomed)
 	for _, metatable := range s.metatables {
@@ -43,7 +45,17 @@ func (s *State) recount() {
 	m.finish()
 }
 
+// finish also lets Go free the unreachable keys of dead entries. No traversal can be standing on one.
 func (m *marker) finish() {
+	for _, table := range append(m.littered, m.weakKeys...) {
+		for entry, key := range table.shape.keys {
+			if table.slot(uint32(entry)).IsNil() && (m.isDead(key) || key.IsString() && !key.isShortString() && m.seen[key.pointer] == 0) {
+				table.shape.forget(uint32(entry))
+			}
+		}
+	}
+	clear(m.state.joined[:])
+	m.state.current.fuel -= m.bytes / bytesPerStep / 8
 	m.state.used = m.bytes
 	m.state.plan()
 }
@@ -68,16 +80,19 @@ func (m *marker) isDead(v Value) bool {
 		return h.epoch != m.state.epoch
 	}
 	if v.isNative() && v.native().Upvalues != nil {
-		_, seen := m.seen[v.pointer]
-		return !seen
+		return m.seen[v.pointer] == 0
 	}
 	return false
 }
 
-func (m *marker) firstSight(v Value) bool {
-	_, seen := m.seen[v.pointer]
-	m.seen[v.pointer] = struct{}{}
-	return !seen
+// count adds the size of a block, and reports whether it is new. Strings of different lengths may share one.
+func (m *marker) count(v Value, size int) bool {
+	counted := m.seen[v.pointer]
+	if size > counted {
+		m.seen[v.pointer] = size
+		m.bytes += int64(size - counted)
+	}
+	return counted == 0
 }
 
 func (m *marker) mark(v Value) {
@@ -85,15 +100,17 @@ func (m *marker) mark(v Value) {
 	case immediateTag:
 	case stringTag:
 		// A short string is counted at each use, which costs less than remembering it.
-		if length := v.stringLength(); length <= ir.MaxShortString || m.firstSight(v) {
+		if length := v.stringLength(); length <= ir.MaxShortString {
 			m.bytes += int64(textSize(length))
+		} else {
+			m.count(v, textSize(length))
 		}
 	case cellTag: // in a register, and so in no cycle of cells
 		if content := *v.cell(); content.tag() != cellTag {
 			m.mark(content)
 		}
 	case nativeTag:
-		if v.native().Upvalues != nil && m.firstSight(v) {
+		if native := v.native(); native.Upvalues != nil && m.count(v, int(unsafe.Sizeof(*native))+native.Weight) {
 			m.pending = append(m.pending, v)
 		}
 	default:
@@ -118,7 +135,15 @@ func (m *marker) markTable(table *Table) {
 	}
 }
 
+// drain marks all that the pending objects reach. Ephemerons wait until the rest is done, when most keys' fate is known.
 func (m *marker) drain() {
+	for m.scanPending(); len(m.ephemerons) > 0; m.scanPending() {
+		m.scanEphemerons(m.ephemerons[0])
+		m.ephemerons = m.ephemerons[1:]
+	}
+}
+
+func (m *marker) scanPending() {
 	for len(m.pending) > 0 {
 		v := m.pending[len(m.pending)-1]
 		m.pending = m.pending[:len(m.pending)-1]
@@ -132,7 +157,6 @@ func (m *marker) drain() {
 		case closureTag:
 			m.scanClosure(v.closure())
 		case nativeTag:
-			m.bytes += int64(unsafe.Sizeof(Native{})) + int64(v.native().Weight)
 			m.markAll(v.native().Upvalues)
 		case userdataTag:
 			m.bytes += int64(v.Userdata().size())
@@ -147,8 +171,9 @@ func (m *marker) drain() {
 func (m *marker) scanTable(table *Table) {
 	m.bytes += int64(tableSize) + (int64(table.slotRoom)+int64(table.listRoom))*valueSize
 	isDictionary := table.shape.shared == nil
-	if isDictionary {
-		m.bytes += int64(shapeSize + cap(table.shape.keys)*entrySize)
+	if isDictionary || table.shape.epoch != m.state.epoch {
+		table.shape.epoch = m.state.epoch
+		m.bytes += table.shape.size()
 	}
 	m.markTable(table.metatable)
 	var weakKeys, weakValues bool
@@ -159,10 +184,16 @@ func (m *marker) scanTable(table *Table) {
 	case weakKeys || weakValues:
 		m.scanWeakTable(table, weakKeys, weakValues)
 	case isDictionary:
+		littered := false
 		for entry, value := range table.values() {
-			if !value.IsNil() {
+			if value.IsNil() {
+				littered = true
+			} else {
 				m.mark(table.shape.keys[entry])
 			}
+		}
+		if littered {
+			m.littered = append(m.littered, table)
 		}
 		fallthrough
 	default:
@@ -186,14 +217,30 @@ func (m *marker) scanWeakTable(table *Table, weakKeys, weakValues bool) {
 	for _, item := range table.List() {
 		markUnlessWeak(item, weakValues)
 	}
+	if !weakValues {
+		m.ephemerons = append(m.ephemerons, table)
+		return
+	}
+	for entry, value := range table.values() {
+		if key := table.shape.keys[entry]; !value.IsNil() && !key.IsString() { // those count once their entries have survived
+			markUnlessWeak(key, weakKeys)
+		}
+		markUnlessWeak(value, true)
+	}
+}
+
+func (m *marker) scanEphemerons(table *Table) {
 	for entry, value := range table.values() {
 		switch key := table.shape.keys[entry]; {
 		case value.IsNil():
-		case !weakValues && m.isDead(key):
+		case !m.isDead(key):
+			m.mark(key)
+			m.mark(value)
+		case value.tag() != immediateTag && (value.IsString() || m.isDead(value)):
+			if m.waiting == nil {
+				m.waiting = map[unsafe.Pointer][]Value{}
+			}
 			m.waiting[key.pointer] = append(m.waiting[key.pointer], value)
-		default:
-			markUnlessWeak(key, weakKeys)
-			markUnlessWeak(value, weakValues)
 		}
 	}
 }
@@ -209,40 +256,4 @@ func (m *marker) scanClosure(c *closure) {
 		m.bytes += int64(fn.size())
 		m.markAll(unsafe.Slice((*Value)(fn.constants), len(fn.prototype.Constants)))
 	}
-}
-
-// scanThread marks the registers that each Lua frame still needs, so that a dead temporary keeps nothing alive.
-func (m *marker) scanThread(t *Thread) {
-	m.bytes += int64(t.size())
-	m.mark(t.failure)
-	m.mark(t.Hook().Function)
-	for _, variable := range t.closing {
-		m.mark(variable.value)
-	}
-	end := t.freeSlot()
-	if m.honourWeak {
-		clear(t.stack[end:]) // lets Go free what returned functions left there
-	}
-	for depth, underPack := t.depth(), false; depth >= 0; depth-- {
-		f := &t.frames[depth]
-		first := t.firstSlot(f)
-		if f.flags&nativeFrame != 0 || underPack {
-			m.markAll(t.stack[first:end])
-		} else {
-			fn := t.function(f)
-			m.markAll(t.stack[f.base-1-f.varargs(fn) : f.base])
-			m.markRegisters(t.stack[f.base:end], fn, fn.position(f))
-		}
-		end, underPack = first, f.after == restorePack
-	}
-}
-
-// markRegisters marks the live registers of a frame, and what its instruction keeps above them.
-func (m *marker) markRegisters(slots []Value, fn *function, position int32) {
-	for _, life := range fn.prototype.Lifetimes {
-		if life.Start <= position && position < life.End && int(life.Register) < len(slots) {
-			m.mark(slots[life.Register])
-		}
-	}
-	m.markAll(slots[min(int(fn.frameSize), len(slots)):])
 }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math/bits"
+	"slices"
 	"unsafe"
 )
 
@@ -13,16 +14,18 @@ import (
 // The entry of a short string never moves within a shape, so an instruction that
 // names a field can cache the shape and the entry.
 type shape struct {
-	keys    []Value
-	buckets unsafe.Pointer // of uint32: 0, or 1 + an entry; probed linearly
-	filter  uint64         // has the filterBit of every short string key
-	mask    uint32         // the number of buckets, less 1
-	events  uint32         // a bit for each Event whose name is a key
-	index   uint32         // 1 + the entry of "__index", or 0
-	cursor  uint32         // the entry that next gave last
-	mark    uint32         // as docs/tables.md defines it
-	shared  *transitions   // nil in a dictionary
-	state   *State
+	keys         []Value
+	buckets      unsafe.Pointer      // of uint32: 0, or 1 + an entry; probed linearly
+	filter       uint64              // has the filterBit of every short string key
+	mask         uint32              // the number of buckets, less 1
+	events       uint32              // a bit for each Event whose name is a key
+	index        uint32              // 1 + the entry of "__index", or 0
+	cursor       uint32              // the entry that next gave last
+	mark         uint32              // as docs/tables.md defines it
+	epoch        uint8               // of the last marking that counted it
+	eventEntries *[eventCount]uint32 // never changed in place, so shapes share it
+	shared       *transitions        // nil in a dictionary
+	state        *State
 }
 
 // transitions lead from a shared shape to those with one more key.
@@ -60,6 +63,8 @@ func (s *shape) key(entry uint32) *Value {
 	return (*Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.keys)), uintptr(entry)*valueSize))
 }
 
+func (s *shape) size() int64 { return int64(shapeSize + (cap(s.keys)+2)*entrySize) }
+
 func (s *shape) count() uint32 { return uint32(len(s.keys)) }
 
 // probe returns the bucket of a key, or the empty one where it belongs.
@@ -91,8 +96,12 @@ func (s *shape) reindex(room uint32) {
 	} else {
 		clear(unsafe.Slice((*uint32)(s.buckets), size))
 	}
-	for entry, key := range s.keys {
-		*s.probe(key) = uint32(entry) + 1
+	for entry, key := range slices.Backward(s.keys) { // so that a key hides its dead entries
+		i := s.home(key.hash())
+		for *s.bucket(i) != 0 {
+			i = (i + 1) & s.mask
+		}
+		*s.bucket(i) = uint32(entry) + 1
 	}
 }
 
@@ -111,7 +120,12 @@ func (s *shape) note(entry uint32) {
 	}
 	s.filter |= filterBit(*key)
 	if event, isEvent := eventNamed(key.Str()); isEvent {
-		s.events |= 1 << event
+		entries := new([eventCount]uint32)
+		if s.eventEntries != nil {
+			*entries = *s.eventEntries
+		}
+		entries[event] = entry
+		s.events, s.eventEntries = s.events|1<<event, entries
 		switch event {
 		case EventIndex:
 			s.index = entry + 1
@@ -122,7 +136,12 @@ func (s *shape) note(entry uint32) {
 	}
 }
 
+// resetShapes also cuts the transitions, so that an old table keeps only its own shape.
 func (s *State) resetShapes() {
+	for _, old := range s.branched {
+		*old = transitions{}
+	}
+	s.branched, s.shapeBytes = nil, 0
 	s.emptyShape = &shape{mark: firstMark, shared: &transitions{}, state: s}
 	s.emptyShape.reindex(0)
 	s.shapes, s.computedShapes = 0, 0
@@ -158,21 +177,25 @@ func (s *shape) with(key Value, computed bool) *shape {
 		}
 		state.computedShapes++
 	}
-	if state.shapes++; state.shapes > maxShapes {
+	if state.shapes++; state.shapes > maxShapes || state.shapeBytes > state.memoryLimit/8 {
 		state.resetShapes() // the old ones last as long as their tables
 	}
 	return s.branch(key)
 }
 
 func (s *shape) branch(key Value) *shape {
-	next := &shape{keys: s.keys, filter: s.filter, events: s.events, index: s.index, shared: &transitions{}, state: s.state}
+	next := &shape{keys: s.keys, filter: s.filter, events: s.events, index: s.index, eventEntries: s.eventEntries, shared: &transitions{}, state: s.state}
 	if first := s.shared.latest; first != nil {
 		next.keys = s.keys[:len(s.keys):len(s.keys)] // only the first successor extends the array
 		if s.shared.all == nil {
 			s.shared.all = map[uint64]*shape{first.key(s.count()).bits: first}
 		}
 		s.shared.all[key.bits] = next
+	} else {
+		s.state.branched = append(s.state.branched, s.shared)
 	}
+	size := next.size()
+	s.state.shapeBytes, s.state.used = s.state.shapeBytes+size, s.state.used+size
 	s.shared.latest = next
 	next.reindex(s.count() + 1)
 	next.append(key)
@@ -196,7 +219,8 @@ func (s *shape) dictionary(room uint32) *shape {
 		own = &shape{keys: make([]Value, 0, room)}
 	}
 	own.keys = append(own.keys, s.keys...)
-	own.filter, own.events, own.index, own.mark, own.state = s.filter, s.events, s.index, s.mark, s.state
+	own.filter, own.events, own.index, own.eventEntries = s.filter, s.events, s.index, s.eventEntries
+	own.mark, own.state = s.mark, s.state
 	own.reindex(room)
 	return own
 }

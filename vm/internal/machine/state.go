@@ -27,8 +27,11 @@ type State struct {
 
 	emptyShape             *shape
 	shapes, computedShapes int
+	shapeBytes             int64
+	branched               []*transitions // of the shared shapes that have a successor
 	constants              map[string]Value
 	scratch                []byte
+	joined                 [4][]byte // see resume
 	lastSite               uint16
 	shortText              [64]byte
 	sites                  [siteCount]site

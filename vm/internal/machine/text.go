@@ -3,6 +3,7 @@ package machine
 import (
 	"hash/maphash"
 	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/neap-lua/neap/internal/number"
@@ -56,8 +57,18 @@ func summary(text string) uint64 {
 	return uint64(len(text))<<8 | longMarker
 }
 
-// allocateText returns room for a string. Go aligns a block whose size is a multiple of 8.
-func allocateText(length int) []byte { return make([]byte, length, (length+7)&^7) }
+// allocateText returns room for a string, which has to be filled. Go aligns a block whose size is a multiple of 8, or over 16.
+func allocateText(length int) []byte {
+	const worthNotClearing = 256
+	size := (length + 7) &^ 7
+	if size < worthNotClearing {
+		return make([]byte, length, size)
+	}
+	var block strings.Builder // the one way to get memory that Go has not cleared
+	block.Grow(size)
+	block.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(block.String()), block.Cap())[:length]
+}
 
 func textValue(bytes []byte, bits uint64) Value {
 	return Value{unsafe.Add(unsafe.Pointer(unsafe.SliceData(bytes)), stringTag), bits}
@@ -68,6 +79,9 @@ func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), l
 func copyText(text string, bits uint64) Value {
 	if len(text) <= 1 {
 		return textValue(singleBytes[uint8(bits>>8)].bytes[:], bits)
+	}
+	if len(text) > ir.MaxShortString {
+		return textValue(append([]byte(nil), text...), bits) // does not clear the block first
 	}
 	bytes := allocateText(len(text))
 	copy(bytes, text)

@@ -24,12 +24,13 @@ type Thread struct {
 	passed  int32 // how many values the thread yielded or was resumed with, or passes with CallThen
 	asked   int32 // how many results CallThen wants
 
-	closing    []pendingClose
-	failure    Value // what ended a coroutine, until it is closed
-	failed     bool
-	overflowed bool // it is using the stack's headroom
-	status     Status
-	hook       *Hook
+	closing      []pendingClose
+	failure      Value // what ended a coroutine, until it is closed
+	failed       bool
+	hasLeftovers bool // the next safepoint is to drop them
+	overflowed   bool // it is using the stack's headroom
+	status       Status
+	hook         *Hook
 	header
 }
 

@@ -66,10 +66,20 @@ type Pattern struct {
 	fault     error  // what opFail reports
 }
 
+var specials = byteSet{1<<'$' | 1<<'%' | 1<<'(' | 1<<'*' | 1<<'+' | 1<<'-' | 1<<'.' | 1<<'?', 1<<('['-64) | 1<<('^'-64)}
+
 // IsPlain reports whether source has no special characters, so that it can be searched for as text.
-func IsPlain(source string) bool {
-	specials := byteSet{1<<'$' | 1<<'%' | 1<<'(' | 1<<'*' | 1<<'+' | 1<<'-' | 1<<'.' | 1<<'?', 1<<('['-64) | 1<<('^'-64)}
-	return specials.index(source) == len(source)
+func IsPlain(source string) bool { return specials.index(source) == len(source) }
+
+// guessSteps allows for one step for each special character, one for text, and the last.
+func guessSteps(source string) int {
+	steps := 2
+	for i := range len(source) {
+		if specials.has(source[i]) {
+			steps++
+		}
+	}
+	return steps
 }
 
 // Compile translates a pattern. A leading '^' anchors it.
@@ -80,7 +90,7 @@ func Compile(source string) *Pattern {
 }
 
 func translate(source string) compiler {
-	c := compiler{Pattern: &Pattern{steps: make([]step, 0, min(len(source), 7)+1)}}
+	c := compiler{Pattern: &Pattern{steps: make([]step, 0, guessSteps(source))}, literal: make([]byte, 0, 16)}
 	c.rest, c.anchored = strings.CutPrefix(source, "^")
 	for c.rest != "" && c.fault == nil {
 		c.element()
@@ -131,6 +141,8 @@ func (c *compiler) take(prefix string) (found bool) {
 
 func (c *compiler) element() {
 	switch {
+	case len(c.rest) > 1 && c.rest[0] != ')' && !specials.has(c.rest[0]) && !specials.has(c.rest[1]):
+		c.literal, c.rest = append(c.literal, c.rest[0]), c.rest[1:]
 	case c.take("()"):
 		c.startCapture(opPosition, &c.positions)
 	case c.take("("):

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/neap-lua/neap/vm/internal/machine"
@@ -179,14 +180,26 @@ func caseChanger(first byte) machine.Func {
 		text := t.CheckString(1)
 		t.Work(len(text) / bytesPerStep)
 		return result(t, t.BuildString(len(text), func(out []byte) {
-			for i := range out {
-				b := text[i]
-				if b-first < 26 {
-					b ^= 'a' ^ 'A'
-				}
-				out[i] = b
-			}
+			copy(out, text)
+			flipCase(out, first)
 		}))
+	}
+}
+
+// flipCase takes eight bytes at a time: adding to the low seven bits of each sets its top bit from a chosen value on.
+func flipCase(text []byte, first byte) {
+	const letters, ones, tops = 26, 0x0101010101010101, 0x8080808080808080
+	fromFirst, pastLast := uint64(0x80-first)*ones, uint64(0x80-first-letters)*ones
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		low := word &^ tops
+		isLetter := (low + fromFirst) &^ (low + pastLast) &^ word & tops
+		binary.LittleEndian.PutUint64(text, word^isLetter>>2)
+	}
+	for i, b := range text {
+		if b-first < letters {
+			text[i] ^= 'a' ^ 'A'
+		}
 	}
 }
 
@@ -194,6 +207,9 @@ func stringReverse(t *machine.Thread) int {
 	text := t.CheckString(1)
 	t.Work(len(text) / bytesPerStep)
 	return result(t, t.BuildString(len(text), func(out []byte) {
+		for ; len(text) >= 8; out, text = out[8:], text[:len(text)-8] {
+			binary.BigEndian.PutUint64(out, binary.LittleEndian.Uint64([]byte(text[len(text)-8:])))
+		}
 		for i := range out {
 			out[i] = text[len(text)-1-i]
 		}

@@ -88,6 +88,13 @@ func (s sequence) copyTo(target sequence, first, destination, count int64, backw
 			copy(to[destination-1:], from[first-1:][:count])
 			return
 		}
+		if table := plainTable(target.value); table != nil && !backward && first >= 1 && count <= int64(len(from))-first+1 && !s.value.RawEqual(target.value) {
+			s.t.Work(int(count))
+			for i, item := range from[first-1:][:count] {
+				table.SetInt(destination+int64(i), item)
+			}
+			return
+		}
 		s.t.Work(1)
 		if count--; backward {
 			target.set(destination+count, s.get(first+count))

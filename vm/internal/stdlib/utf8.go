@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"unicode/utf8"
@@ -54,6 +55,9 @@ func decode(text string, lax bool) (code uint32, length int) {
 	if text[0] < utf8.RuneSelf {
 		return uint32(text[0]), 1
 	}
+	if r, size := utf8.DecodeRuneInString(text); size > 1 {
+		return uint32(r), size
+	}
 	length = bits.LeadingZeros8(^text[0])
 	if length < 2 || length > min(maxSequenceBytes, len(text)) {
 		return 0, 0
@@ -103,23 +107,40 @@ func utf8Char(t *machine.Thread) int {
 	return result(t, out.finish())
 }
 
+// countStarts returns how many bytes are not continuation bytes, whose top bits are 10.
+func countStarts(text string) int {
+	count := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		count -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for i := range len(text) {
+		if !utf8.RuneStart(text[i]) {
+			count--
+		}
+	}
+	return count
+}
+
 func utf8Len(t *machine.Thread) int {
 	text := t.CheckString(1)
 	first, last, lax := bytePosition(t, 2, 1, text), bytePosition(t, 3, -1, text), t.Arg(4).Truthy()
 	checkArg(t, first >= 1 && first-1 <= int64(len(text)), 2, "initial position out of bounds")
 	checkArg(t, last <= int64(len(text)), 3, "final position out of bounds")
+	t.Work(int(max(last-first, 0)) / valuesPerStep)
+	if first <= last && utf8.ValidString(text[first-1:last]) {
+		return result(t, integer(countStarts(text[first-1:last])))
+	}
 	count := 0
 	for offset := int(first - 1); offset < int(last); count++ {
 		length := 1
 		if text[offset] >= utf8.RuneSelf {
 			if _, length = decode(text[offset:], lax); length == 0 {
-				t.Work(count / valuesPerStep)
 				return t.Return(machine.Value{}, integer(offset+1))
 			}
 		}
 		offset += length
 	}
-	t.Work(count / valuesPerStep)
 	return result(t, integer(count))
 }
 
@@ -161,6 +182,9 @@ func utf8Offset(t *machine.Thread) int {
 		if offset--; offset == 0 || !continuesAt(text, offset) {
 			count++
 		}
+	}
+	for ; count > 9 && offset+8 < end; offset += 8 {
+		count -= int64(countStarts(text[offset+1:][:8]))
 	}
 	for count > 1 && offset < end {
 		if offset++; !continuesAt(text, offset) {
