@@ -81,15 +81,12 @@ func (p *plan) mentionOperands(i int) (label int, jumps bool) {
 	return label, jumps
 }
 
-// A booking is one register's part in a group.
-type booking struct{ offset, end int }
-
 // A group is a value, or a window with all that lies in it.
 type group struct {
-	start    int
-	value    int // if it is no window
-	window   int
-	bookings []booking
+	start  int
+	value  int // if it is no window
+	window int
+	ends   registerFile // the last moment of each of a window's registers
 }
 
 // root returns the outermost window that a window lies in, and its offset there.
@@ -100,17 +97,17 @@ func (p *plan) root(window int) (root, offset int) {
 	return window, offset
 }
 
-// groups returns what has to be placed, in order of birth.
-func (p *plan) groups() []group {
-	groups := make([]group, len(p.windows), len(p.windows)+len(p.values))
+// findGroups returns what has to be placed, in order of birth.
+func (p *plan) findGroups() []group {
+	groups := zeroed(p.groups, len(p.windows))
 	for i, w := range p.windows {
 		groups[i].start, groups[i].window = w.used, i
 	}
 	for i, w := range p.windows {
 		root, offset := p.root(i)
 		groups[root].start = min(groups[root].start, w.used)
-		for slot := range w.size {
-			groups[root].bookings = append(groups[root].bookings, booking{offset + slot, w.used})
+		for slot := w.size - 1; slot >= 0; slot-- {
+			groups[root].ends.book(offset+slot, w.used)
 		}
 	}
 	for id, v := range p.values {
@@ -121,7 +118,7 @@ func (p *plan) groups() []group {
 		default:
 			root, offset := p.root(v.window)
 			groups[root].start = min(groups[root].start, v.start)
-			groups[root].bookings = append(groups[root].bookings, booking{offset + v.offset, v.end})
+			groups[root].ends.book(offset+v.offset, v.end)
 		}
 	}
 	// Of two that are born together, the window goes on top.
@@ -135,8 +132,8 @@ func (p *plan) groups() []group {
 type registerFile []int
 
 func (f *registerFile) book(register, end int) {
-	for len(*f) <= register {
-		*f = append(*f, unborn)
+	if missing := register + 1 - len(*f); missing > 0 {
+		*f = append(*f, make([]int, missing)...)
 	}
 	(*f)[register] = max((*f)[register], end)
 }
@@ -168,7 +165,8 @@ func (p *plan) allocate() {
 	for i := 0; p.crowded && i < scratchRegisters; i++ {
 		file.book(len(p.params)+i, writeMoment(len(p.steps)))
 	}
-	for _, g := range p.groups() {
+	p.groups = p.findGroups()
+	for _, g := range p.groups {
 		if g.window == noWindow {
 			v := &p.values[g.value]
 			v.register = file.lowestFree(g.start)
@@ -176,8 +174,8 @@ func (p *plan) allocate() {
 			continue
 		}
 		p.windows[g.window].register = file.aboveAll(g.start)
-		for _, b := range g.bookings {
-			file.book(p.windows[g.window].register+b.offset, b.end)
+		for offset, end := range g.ends {
+			file.book(p.windows[g.window].register+offset, end)
 		}
 	}
 	for i := range p.windows {

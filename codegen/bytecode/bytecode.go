@@ -27,7 +27,7 @@ type Prototype struct {
 	Source         string // the chunk's name
 	Library        bool   // its frames show as [C]
 	Name           string // for the disassembler
-	Line, LastLine int32 // both 0 for a main function
+	Line, LastLine int32  // both 0 for a main function
 
 	Params    int
 	Variadic  bool
@@ -38,7 +38,7 @@ type Prototype struct {
 	Code      []Word
 	Lines     []int32 // for each word
 	Constants []ir.Constant
-	Fields    []string // one for each instruction that names a field, which has its own cache
+	Fields    []string   // one for each instruction that names a field, which has its own cache
 	Layouts   [][]string // the keys of each NewTable
 	Data      []*ir.TableData
 	Children  []*Prototype

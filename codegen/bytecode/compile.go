@@ -3,6 +3,7 @@ package bytecode
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -13,30 +14,57 @@ func Compile(chunk *ir.Chunk) (*Prototype, error) {
 	if !chunk.SharedUpvalues {
 		return nil, errors.New("bytecode needs a chunk whose upvalues are shared")
 	}
-	return compileFunction(chunk.Functions[0])
+	return new(compiler).compile(chunk.Functions[0])
 }
 
-func compileFunction(function *ir.Function) (*Prototype, error) {
-	plan := selectSteps(function, false)
-	if plan.allocate(); plan.prototype.FrameSize > nearRegisters {
-		plan = selectSteps(function, true)
-		plan.allocate()
-	}
-	claims, err := plan.emit()
-	if err == nil {
-		err = verify(plan.prototype, claims)
-	}
-	if err != nil {
+// A compiler keeps the buffers of each step from one function to the next.
+type compiler struct {
+	plan     plan
+	selector selector
+	emitter  emitter
+	verifier verifier
+}
+
+func (c *compiler) compile(function *ir.Function) (*Prototype, error) {
+	c.prepare(function)
+	if err := c.finish(); err != nil {
 		return nil, fmt.Errorf("cannot compile %s: %w", function.Title(), err)
 	}
-	for _, inner := range plan.children {
-		child, err := compileFunction(inner)
+	prototype := c.plan.prototype
+	for _, inner := range c.plan.children {
+		child, err := c.compile(inner)
 		if err != nil {
 			return nil, err
 		}
-		plan.prototype.Children = append(plan.prototype.Children, child)
+		prototype.Children = append(prototype.Children, child)
 	}
-	return plan.prototype, nil
+	return prototype, nil
+}
+
+// prepare makes a function's plan, with registers.
+func (c *compiler) prepare(function *ir.Function) {
+	for _, crowded := range []bool{false, true} {
+		c.plan.reset(function, crowded)
+		c.selector.run(&c.plan, function)
+		if c.plan.allocate(); c.plan.prototype.FrameSize <= nearRegisters {
+			return
+		}
+	}
+}
+
+// finish turns the plan into verified code.
+func (c *compiler) finish() error {
+	if err := c.emitter.run(&c.plan); err != nil {
+		return err
+	}
+	return c.verifier.run(c.plan.prototype, &c.emitter.claims)
+}
+
+// zeroed returns a buffer of count zero values.
+func zeroed[T any](buffer []T, count int) []T {
+	buffer = slices.Grow(buffer[:0], count)[:count]
+	clear(buffer)
+	return buffer
 }
 
 const (
@@ -59,6 +87,43 @@ type plan struct {
 	windows []window
 	labels  []int // the step that each one marks; first the IR's blocks, by ID
 	params  []int
+	groups  []group
+}
+
+func (p *plan) reset(function *ir.Function, crowded bool) {
+	*p = plan{
+		prototype: &Prototype{
+			Source: function.Chunk.Source, Library: function.Chunk.Library, Name: function.Name,
+			Line: function.Pos.Line, LastLine: function.LastLine,
+			Params: len(function.Params), Variadic: function.Varargs != nil, Upvalues: make([]string, len(function.Captures)),
+		},
+		crowded: crowded, steps: p.steps[:0], values: p.values[:0], windows: p.windows[:0],
+		labels: p.labels[:0], params: p.params[:0], groups: p.groups[:0],
+	}
+	for i, variable := range function.Captures {
+		p.prototype.Upvalues[i] = variable.Name
+	}
+	for _, param := range function.Params {
+		p.params = append(p.params, param.ID)
+	}
+	for range function.NumValues {
+		p.newValue()
+	}
+	for range function.Blocks {
+		p.newLabel()
+	}
+}
+
+func (p *plan) newValue() int {
+	p.values = append(p.values, value{meaning: content(len(p.values)), window: noWindow})
+	return len(p.values) - 1
+}
+
+const unplaced = -1
+
+func (p *plan) newLabel() int {
+	p.labels = append(p.labels, unplaced)
+	return len(p.labels) - 1
 }
 
 // A step is an instruction whose operands still name values, windows and labels.
@@ -94,7 +159,7 @@ type window struct {
 	offset int // in the outer window
 	size   int
 
-	used     int // the moment when its instruction reads it
+	used int // the moment when its instruction reads it
 
 	register int
 }

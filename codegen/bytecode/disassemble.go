@@ -1,6 +1,7 @@
 package bytecode
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -20,12 +21,19 @@ func Dump(chunk *ir.Chunk) (string, error) {
 	return text.String(), nil
 }
 
+func (p *Prototype) title() string {
+	if p.Line == 0 {
+		return "main"
+	}
+	return cmp.Or(p.Name, "function") + "@" + strconv.Itoa(int(p.Line))
+}
+
 func (p *Prototype) disassemble(text *strings.Builder, source []string) {
 	params := strconv.Itoa(p.Params)
 	if p.Variadic {
 		params += "+"
 	}
-	fmt.Fprintf(text, "function %s: %s params, %d registers, %d constants", p.Name, params, p.FrameSize, len(p.Constants))
+	fmt.Fprintf(text, "function %s: %s params, %d registers, %d constants", p.title(), params, p.FrameSize, len(p.Constants))
 	if len(p.Upvalues) > 0 {
 		fmt.Fprintf(text, ", upvalues %s", strings.Join(p.Upvalues, " "))
 	}
@@ -101,7 +109,7 @@ func (p *Prototype) spellIndex(op Opcode, index int) string {
 	case OpNewTable:
 		return "{" + strings.Join(p.Layouts[index], ",") + "}"
 	case OpClosure:
-		return p.Children[index].Name
+		return p.Children[index].title()
 	default:
 		return "#" + strconv.Itoa(index)
 	}

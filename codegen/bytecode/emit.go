@@ -3,6 +3,7 @@ package bytecode
 import (
 	"errors"
 	"math"
+	"slices"
 )
 
 // A claim says what the IR means one instruction to read and write, in the order of its operands.
@@ -22,6 +23,8 @@ var errTooManyRegisters = errors.New("function or expression needs too many regi
 type emitter struct {
 	*plan
 	claims
+	code   []Word
+	lines  []int32
 	starts []int // of each step, and then the end of the code
 	jumps  []pendingJump
 	pool   []content // that claims are cut from
@@ -31,25 +34,30 @@ type emitter struct {
 
 type pendingJump struct{ end, label int }
 
-// emit writes the prototype's code, lines, notes and lifetimes.
-func (p *plan) emit() (claims, error) {
-	e := &emitter{plan: p, starts: make([]int, 0, len(p.steps)+1)}
-	prototype := p.prototype
+// run writes the prototype's code, lines, notes and lifetimes.
+func (e *emitter) run(p *plan) error {
+	*e = emitter{
+		plan: p, claims: claims{e.claims.params[:0], e.at[:0]}, code: e.code[:0], lines: e.lines[:0],
+		starts: e.starts[:0], jumps: e.jumps[:0], pool: e.pool[:0],
+	}
 	for _, param := range p.params {
 		e.claims.params = append(e.claims.params, p.values[param].meaning)
 	}
 	for i := range p.steps {
-		e.starts = append(e.starts, len(prototype.Code))
+		e.starts = append(e.starts, len(e.code))
 		if step := &p.steps[i]; step.op != opKeep {
 			e.line = step.line
 			e.emitStep(step)
 		}
 	}
-	e.starts = append(e.starts, len(prototype.Code))
+	e.starts = append(e.starts, len(e.code))
 	for _, jump := range e.jumps {
-		prototype.Code[jump.end-1].setNumber(e.starts[p.labels[jump.label]] - jump.end)
+		e.code[jump.end-1].setNumber(e.starts[p.labels[jump.label]] - jump.end)
 	}
 	e.word(0)
+	prototype := p.prototype
+	prototype.Code, prototype.Lines = slices.Clone(e.code), slices.Clone(e.lines)
+	prototype.Lifetimes = make([]Lifetime, 0, len(p.steps))
 	for _, v := range p.values {
 		if v.start == unborn {
 			continue
@@ -58,14 +66,14 @@ func (p *plan) emit() (claims, error) {
 			prototype.Lifetimes = append(prototype.Lifetimes, Lifetime{int32(start), int32(end), int32(v.register)})
 		}
 	}
-	return e.claims, e.err
+	return e.err
 }
 
 func (e *emitter) word(number int) {
 	var w Word
 	w.setNumber(number)
-	e.prototype.Code = append(e.prototype.Code, w)
-	e.prototype.Lines = append(e.prototype.Lines, e.line)
+	e.code = append(e.code, w)
+	e.lines = append(e.lines, e.line)
 	e.at = append(e.at, claim{})
 }
 
@@ -127,7 +135,7 @@ func (e *emitter) emitStep(step *step) {
 	}
 	e.encode(step.op, operands, step.list, e.claimOf(step))
 	if step.names != nil {
-		e.prototype.Notes = append(e.prototype.Notes, Note{int32(len(e.prototype.Code)), step.names})
+		e.prototype.Notes = append(e.prototype.Notes, Note{int32(len(e.code)), step.names})
 	}
 	for i, role := range roles {
 		if role == Target && e.values[step.operands[i]].register >= nearRegisters {
@@ -167,7 +175,7 @@ func (e *emitter) move(to, from int, c claim) {
 }
 
 func (e *emitter) encode(op Opcode, operands [maxOperands]int, list []int, c claim) {
-	start := len(e.prototype.Code)
+	start := len(e.code)
 	e.word(0)
 	e.at[start] = c
 	var bytes [3]uint8
@@ -186,10 +194,10 @@ func (e *emitter) encode(op Opcode, operands [maxOperands]int, list []int, c cla
 			}
 		case role == Offset:
 			e.word(0)
-			e.jumps = append(e.jumps, pendingJump{len(e.prototype.Code), operand})
+			e.jumps = append(e.jumps, pendingJump{len(e.code), operand})
 		default:
 			e.word(operand)
 		}
 	}
-	e.prototype.Code[start] = Word{Op: op, A: bytes[0], B: bytes[1], C: bytes[2]}
+	e.code[start] = Word{Op: op, A: bytes[0], B: bytes[1], C: bytes[2]}
 }

@@ -9,18 +9,23 @@ import (
 // A selector turns a function's IR into steps.
 type selector struct {
 	*plan
-	line      int32
-	usesLeft  []int32 // by value: how many reads have yet to be selected
-	upvalues  []int   // by value: 1 + the upvalue that it is the cell of, or 0
-	aliases   map[int]int
-	constants map[constantKey]int
-	selves    map[int]int // by the result of a Method: the copy of its receiver
-	packs     map[int]int // by the pack of a call: that call's window
-	loopHeads map[int]int // by a numeric for's index: the label that ForStep jumps to
-	rotated   map[*ir.Block]*ir.Instr
-	openPack  bool // a call's pack has yet to be used
 	function  *ir.Function
-	next      *ir.Block // the block that is laid out after the current one
+	notes     []valueNotes // by the ID of an IR value
+	constants map[constantKey]int
+	rotated   []*ir.Instr // by the ID of a loop's body: its Iterate, if that has moved to the end
+	next      *ir.Block   // the block that is laid out after the current one
+	line      int32
+	openPack  bool // a call's pack has yet to be used
+}
+
+// valueNotes is what the selector knows of an IR value. A 0 means that a field does not apply.
+type valueNotes struct {
+	usesLeft int // reads that have yet to be selected
+	upvalue  int // 1 + the upvalue that it is the cell of
+	alias    int // for the variable of a numeric for: the index that stands in for it
+	loopHead int // for the index of a numeric for: the label that ForStep jumps to
+	self     int // for the result of a Method: the copy of its receiver
+	window   int // for the pack of a call: that call's window
 }
 
 type constantKey struct {
@@ -29,32 +34,17 @@ type constantKey struct {
 	text string
 }
 
-func selectSteps(function *ir.Function, crowded bool) *plan {
-	s := &selector{
-		plan: &plan{
-			prototype: newPrototype(function), crowded: crowded,
-			steps:  make([]step, 0, function.Size()),
-			values: make([]value, 0, function.NumValues+function.NumValues/4), labels: make([]int, len(function.Blocks)),
-		},
-		function: function, usesLeft: make([]int32, function.NumValues), upvalues: make([]int, function.NumValues),
-		aliases: map[int]int{}, constants: map[constantKey]int{}, selves: map[int]int{},
-		packs: map[int]int{}, loopHeads: map[int]int{}, rotated: map[*ir.Block]*ir.Instr{},
-	}
-	for range function.NumValues {
-		s.newValue()
-	}
-	for _, param := range function.Params {
-		s.params = append(s.params, param.ID)
+func (s *selector) run(p *plan, function *ir.Function) {
+	*s = selector{
+		plan: p, function: function, notes: zeroed(s.notes, function.NumValues),
+		constants: map[constantKey]int{}, rotated: zeroed(s.rotated, len(function.Blocks)),
 	}
 	for _, in := range function.Instrs() {
 		for _, arg := range in.Args {
 			if arg.Const == nil {
-				s.usesLeft[arg.ID]++
+				s.notes[arg.ID].usesLeft++
 			}
 		}
-	}
-	for i := range s.labels {
-		s.labels[i] = unplaced
 	}
 	layout := s.layOut()
 	for i, block := range layout {
@@ -63,24 +53,6 @@ func selectSteps(function *ir.Function, crowded bool) *plan {
 		}
 		s.selectBlock(block)
 	}
-	return s.plan
-}
-
-func newPrototype(function *ir.Function) *Prototype {
-	prototype := &Prototype{
-		Source: function.Chunk.Source, Library: function.Chunk.Library, Name: function.Title(),
-		Line: function.Pos.Line, LastLine: function.LastLine,
-		Params: len(function.Params), Variadic: function.Varargs != nil,
-	}
-	for _, variable := range function.Captures {
-		prototype.Upvalues = append(prototype.Upvalues, variable.Name)
-	}
-	return prototype
-}
-
-func (s *selector) newValue() int {
-	s.values = append(s.values, value{meaning: content(len(s.values)), window: noWindow})
-	return len(s.values) - 1
 }
 
 // newCopy returns a value that is to hold the same as an operand.
@@ -95,7 +67,7 @@ func (s *selector) newCopy(of *ir.Value) int {
 }
 
 func (s *selector) id(v *ir.Value) int {
-	if alias, ok := s.aliases[v.ID]; ok {
+	if alias := s.notes[v.ID].alias; alias != 0 {
 		return alias
 	}
 	return v.ID
@@ -152,8 +124,8 @@ func (s *selector) listOf(args []*ir.Value) []int {
 		switch {
 		case arg.Const != nil:
 			list[i] = ^s.constant(arg)
-		case s.upvalues[arg.ID] != 0:
-			list[i] = -s.upvalues[arg.ID]
+		case s.notes[arg.ID].upvalue != 0:
+			list[i] = -s.notes[arg.ID].upvalue
 		default:
 			list[i] = s.id(arg)
 		}
@@ -172,7 +144,7 @@ func (s *selector) add(op Opcode, operands ...int) *step {
 func (s *selector) selectBlock(block *ir.Block) {
 	s.place(block.ID)
 	instrs := block.Instrs
-	if iterate := s.rotated[block]; iterate != nil {
+	if iterate := s.rotated[block.ID]; iterate != nil {
 		s.startRotatedBody(iterate)
 		instrs = instrs[1:]
 	}
@@ -186,7 +158,7 @@ func (s *selector) selectBlock(block *ir.Block) {
 		for _, in := range instrs[:taken] {
 			for _, arg := range in.Args {
 				if arg.Const == nil {
-					s.usesLeft[arg.ID]--
+					s.notes[arg.ID].usesLeft--
 				}
 			}
 		}
@@ -200,7 +172,7 @@ func (s *selector) feeds(in, next *ir.Instr) bool {
 }
 
 func (s *selector) isLastUse(v *ir.Value) bool {
-	return v.Const == nil && v.Variable == nil && s.usesLeft[v.ID] == 1
+	return v.Const == nil && v.Variable == nil && s.notes[v.ID].usesLeft == 1
 }
 
 // selectFused selects several instructions as one, and returns how many.
@@ -216,7 +188,7 @@ func (s *selector) selectFused(block *ir.Block, instrs []*ir.Instr) int {
 			return 2
 		}
 	case ir.OpCellGet:
-		if upvalue := s.upvalues[in.Args[0].ID]; upvalue != 0 && next.Op == ir.OpGet && s.feeds(in, next) && s.getFromUpvalue(upvalue-1, next) {
+		if upvalue := s.notes[in.Args[0].ID].upvalue; upvalue != 0 && next.Op == ir.OpGet && s.feeds(in, next) && s.getFromUpvalue(upvalue-1, next) {
 			return 2
 		}
 	case ir.OpForPrepare:
@@ -226,7 +198,7 @@ func (s *selector) selectFused(block *ir.Block, instrs []*ir.Instr) int {
 		s.forStep(block, in)
 		return 2
 	case ir.OpIterate:
-		if len(block.Succs) == 2 && s.rotated[block.Succs[1].To] == in {
+		if len(block.Succs) == 2 && s.rotated[block.Succs[1].To.ID] == in {
 			s.iterateAtEnd(block, in)
 			return len(instrs)
 		}
@@ -307,18 +279,18 @@ func (s *selector) variant(in *ir.Instr, use use) (op Opcode, left, right int) {
 func (s *selector) share(in *ir.Instr) {
 	switch in.Op {
 	case ir.OpCapture:
-		s.upvalues[in.Results[0].ID] = in.Index + 1
+		s.notes[in.Results[0].ID].upvalue = in.Index + 1
 	case ir.OpClosure:
 		s.add(OpClosure, in.Results[0].ID, len(in.Args), len(s.children)).list = s.listOf(in.Args)
 		s.children = append(s.children, in.Function)
 	case ir.OpCellGet:
-		if upvalue := s.upvalues[in.Args[0].ID]; upvalue != 0 {
+		if upvalue := s.notes[in.Args[0].ID].upvalue; upvalue != 0 {
 			s.add(OpGetUpvalue, in.Results[0].ID, upvalue-1)
 		} else {
 			s.add(OpGetCell, in.Results[0].ID, in.Args[0].ID)
 		}
 	default:
-		if upvalue := s.upvalues[in.Args[0].ID]; upvalue != 0 {
+		if upvalue := s.notes[in.Args[0].ID].upvalue; upvalue != 0 {
 			s.add(OpSetUpvalue, upvalue-1, s.register(in.Args[1]))
 		} else {
 			s.add(OpSetCell, in.Args[0].ID, s.register(in.Args[1]))

@@ -21,16 +21,16 @@ func (s *selector) seat(id, window, offset int) int {
 }
 
 // gather puts operands in a new window. A temporary is computed right there, and
-// anything else is copied now. If given, self stands in for the second operand.
-func (s *selector) gather(args []*ir.Value, spread bool, self *int) gathered {
+// anything else is copied now. Unless it is 0, self stands in for the second operand.
+func (s *selector) gather(args []*ir.Value, spread bool, self int) gathered {
 	w := gathered{window: s.newWindow(0), values: make([]int, len(args)), count: len(args)}
 	if spread {
 		w.count--
 	}
 	for i, arg := range args[:w.count] {
 		switch {
-		case i == 1 && self != nil:
-			w.values[i] = *self
+		case i == 1 && self != 0:
+			w.values[i] = self
 		case s.isLastUse(arg) && s.id(arg) == arg.ID && s.values[arg.ID].window == noWindow:
 			w.values[i] = arg.ID
 		default:
@@ -50,7 +50,7 @@ func (s *selector) gather(args []*ir.Value, spread bool, self *int) gathered {
 func (s *selector) pack(v *ir.Value) (id, window int) {
 	if v != s.function.Varargs {
 		s.openPack = false
-		return v.ID, s.packs[v.ID]
+		return v.ID, s.notes[v.ID].window
 	}
 	window = s.newWindow(1)
 	id = s.seat(s.newValue(), window, 0)
@@ -97,9 +97,9 @@ func (s *selector) transfer(in *ir.Instr) {
 }
 
 func (s *selector) call(in *ir.Instr) {
-	var self *int
-	if copied, isMethod := s.selves[in.Args[0].ID]; isMethod {
-		self = &copied
+	self := 0
+	if callee := in.Args[0]; callee.Const == nil {
+		self = s.notes[callee.ID].self
 	}
 	w := s.gather(in.Args, in.Spread, self)
 	finish := func(call *step) { call.reads, call.names = w.values, in.Names }
@@ -109,7 +109,7 @@ func (s *selector) call(in *ir.Instr) {
 	case in.Open:
 		finish(s.add(pick(in.Spread, OpCall, OpCallSpread), w.count, AllResults, w.window))
 		s.receive(in, w.window)
-		s.packs[in.Results[0].ID], s.openPack = w.window, true
+		s.notes[in.Results[0].ID].window, s.openPack = w.window, true
 	case len(in.Results) == 1:
 		finish(s.add(pick(in.Spread, OpCallOne, OpCallOneSpread), in.Results[0].ID, w.count, w.window))
 	default:
@@ -129,7 +129,7 @@ func (s *selector) returnValues(in *ir.Instr) {
 	case len(in.Args) == 0:
 		s.add(OpReturnNone)
 	case len(in.Args) > 1 || in.Spread:
-		w := s.gather(in.Args, in.Spread, nil)
+		w := s.gather(in.Args, in.Spread, 0)
 		s.add(pick(in.Spread, OpReturn, OpReturnSpread), w.count, w.window).reads = w.values
 	default:
 		if index, isNear := s.nearConstant(in.Args[0]); isNear {

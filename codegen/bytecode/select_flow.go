@@ -4,13 +4,6 @@ import "github.com/neap-lua/neap/lower/ir"
 
 // Only Loop, ForStep and IterateLoop jump backward, so only they have to check the state's limits.
 
-const unplaced = -1
-
-func (s *selector) newLabel() int {
-	s.labels = append(s.labels, unplaced)
-	return len(s.labels) - 1
-}
-
 func (s *selector) place(label int) int {
 	s.labels[label] = len(s.steps)
 	return label
@@ -32,7 +25,7 @@ func (s *selector) layOut() []*ir.Block {
 	for _, block := range blocks {
 		latch := lastPredecessor[block.ID]
 		if first := block.Instrs[0]; first.Op == ir.OpIterate && latch > block.ID && !s.crowded && blocks[latch].Instrs[0].Op != ir.OpIterate {
-			s.rotated[block.Succs[1].To] = first
+			s.rotated[block.Succs[1].To.ID] = first
 			postponed[latch] = append([]*ir.Block{block}, postponed[latch]...)
 		} else {
 			layout = append(append(layout, block), postponed[block.ID]...)
@@ -52,7 +45,7 @@ func resultIDs(in *ir.Instr) []int {
 // startRotatedBody stands in for the move to the control variable, which IterateLoop does.
 func (s *selector) startRotatedBody(iterate *ir.Instr) {
 	s.add(opKeep).writes = resultIDs(iterate)
-	s.usesLeft[iterate.Results[0].ID]--
+	s.notes[iterate.Results[0].ID].usesLeft--
 }
 
 func (s *selector) iterateAtEnd(block *ir.Block, in *ir.Instr) {
@@ -126,17 +119,17 @@ func (s *selector) forPrepare(block *ir.Block, in *ir.Instr) {
 		state[i] = s.move(in.Results[1+i].ID, in.Args[i])
 	}
 	s.jumpWhen(OpForPrepare, block.Succs[1].To, state[:]...)
-	s.loopHeads[state[0]] = s.place(s.newLabel())
+	s.notes[state[0]].loopHead = s.place(s.newLabel())
 	if variable := in.Results[4]; variable.Variable != nil && variable.Variable.Reassigned {
 		s.add(OpMove, variable.ID, state[0])
 	} else {
-		s.aliases[variable.ID] = state[0]
+		s.notes[variable.ID].alias = state[0]
 	}
 	s.jump(block.Succs[0].To)
 }
 
 func (s *selector) forStep(block *ir.Block, in *ir.Instr) {
 	index := in.Args[0].ID
-	s.add(OpForStep, index, in.Args[1].ID, in.Args[2].ID, s.loopHeads[index])
+	s.add(OpForStep, index, in.Args[1].ID, in.Args[2].ID, s.notes[index].loopHead)
 	s.jump(block.Succs[1].To)
 }

@@ -17,7 +17,7 @@ func (s *selector) access(in *ir.Instr) {
 		added = s.set(object, key, in.Args[2])
 	case in.Op == ir.OpMethod && isField:
 		self := s.newCopy(in.Args[0])
-		s.selves[in.Results[0].ID] = self
+		s.notes[in.Results[0].ID].self = self
 		added = s.add(OpMethod, in.Results[0].ID, object, self, s.field(name))
 	case isField:
 		added = s.add(OpGetField, in.Results[0].ID, object, s.field(name))
@@ -73,7 +73,7 @@ func (s *selector) construct(in *ir.Instr) {
 	case in.Op == ir.OpInitField:
 		s.add(OpInitField, s.id(in.Args[0]), s.register(in.Args[1]), s.register(in.Args[2]))
 	case in.Spread:
-		w := s.gather(in.Args[1:], true, nil)
+		w := s.gather(in.Args[1:], true, 0)
 		s.add(OpInitPack, s.id(in.Args[0]), w.count, in.Index, w.window).reads = w.values
 	default:
 		s.add(OpInitItems, s.id(in.Args[0]), len(in.Args)-1, in.Index).list = s.listOf(in.Args[1:])

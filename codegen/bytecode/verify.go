@@ -28,12 +28,17 @@ func (c content) String() string {
 	return fmt.Sprintf("%%%d", int32(c))
 }
 
+type wordFacts struct {
+	isStart, isTarget, reached bool
+	registers                  int // where the pool has what is known when a jump arrives here
+}
+
 type verifier struct {
 	*Prototype
-	claims
-	isTarget []bool
-	entries  map[int][]content // what is known where a jump arrives
-	pending  []int
+	*claims
+	words   []wordFacts
+	pool    []content // that the words' registers are cut from
+	pending []int
 
 	// The instruction at hand:
 	registers []content
@@ -41,12 +46,17 @@ type verifier struct {
 	lastRead  content
 }
 
-func verify(prototype *Prototype, c claims) error {
-	v := &verifier{Prototype: prototype, claims: c, entries: map[int][]content{}}
+func (v *verifier) run(prototype *Prototype, c *claims) error {
+	*v = verifier{
+		Prototype: prototype, claims: c, words: zeroed(v.words, len(prototype.Code)),
+		pool: v.pool[:0], pending: v.pending[:0], registers: v.registers[:0],
+	}
 	if err := v.findTargets(); err != nil {
 		return err
 	}
-	v.registers = slices.Repeat([]content{unknown}, v.FrameSize)
+	for range v.FrameSize {
+		v.registers = append(v.registers, unknown)
+	}
 	copy(v.registers, c.params)
 	v.arrive(0)
 	for len(v.pending) > 0 {
@@ -71,20 +81,18 @@ func (in *instruction) jumpTarget() (target int, jumps bool) {
 
 func (v *verifier) findTargets() error {
 	end := len(v.Code) - 1
-	isStart := make([]bool, end)
-	v.isTarget = make([]bool, end+1)
 	for start := 0; start < end; {
 		in := decode(v.Code, start)
 		if target, jumps := in.jumpTarget(); jumps {
 			if target < 0 || target >= end {
 				return fmt.Errorf("word %d jumps out of the code", start)
 			}
-			v.isTarget[target] = true
+			v.words[target].isTarget = true
 		}
-		isStart[start], start = true, in.end
+		v.words[start].isStart, start = true, in.end
 	}
-	for word := range end {
-		if v.isTarget[word] && !isStart[word] {
+	for word, facts := range v.words {
+		if facts.isTarget && !facts.isStart {
 			return fmt.Errorf("a jump leads to word %d, inside an instruction", word)
 		}
 	}
@@ -93,11 +101,13 @@ func (v *verifier) findTargets() error {
 
 // arrive merges the registers into what is known at an address.
 func (v *verifier) arrive(address int) {
-	known, visited := v.entries[address]
-	changed := !visited
-	if !visited {
-		v.entries[address] = slices.Clone(v.registers)
+	facts := &v.words[address]
+	changed := !facts.reached
+	if changed {
+		facts.reached, facts.registers = true, len(v.pool)
+		v.pool = append(v.pool, v.registers...)
 	}
+	known := v.pool[facts.registers:][:v.FrameSize]
 	for i, held := range known {
 		if held != v.registers[i] && held != unknown {
 			known[i], changed = unknown, true
@@ -109,7 +119,7 @@ func (v *verifier) arrive(address int) {
 }
 
 func (v *verifier) follow(start int) error {
-	copy(v.registers, v.entries[start])
+	copy(v.registers, v.pool[v.words[start].registers:])
 	for start < len(v.Code)-1 {
 		in := decode(v.Code, start)
 		v.claim = v.at[start]
@@ -122,7 +132,7 @@ func (v *verifier) follow(start int) error {
 		if start = in.end; in.op.Format().Flags&Ends != 0 {
 			return nil
 		}
-		if v.isTarget[start] {
+		if v.words[start].isTarget {
 			v.arrive(start)
 			return nil
 		}

@@ -1,7 +1,7 @@
 package machine
 
 // maxChain bounds how many __index or __newindex tables are followed.
-const maxChain = 2000
+const maxChain = 2001
 
 // A fieldCache belongs to one instruction that names a field.
 type fieldCache struct {

@@ -47,6 +47,11 @@ func initListed(in *bytecode.Word, base unsafe.Pointer, fn *function) {
 	at(base, in.A).Table().initItems(uint32(word(in, 1)), items[:in.B])
 }
 
+// constructData runs a DataTable.
+func (t *Thread) constructData(in *bytecode.Word, fn *function) {
+	*t.register(in.A) = t.dataTable(fn.prototype.Data[word(in, 1)], fn.chunk)
+}
+
 func (t *Thread) dataTable(data *ir.TableData, chunk *loadedChunk) Value {
 	t.Work(len(data.Fields) + len(data.Items))
 	table := t.NewTable(len(data.Items), len(data.Fields))

@@ -49,12 +49,12 @@ var eventNames = [eventCount]string{
 	EventToString: "__tostring", EventMetatable: "__metatable", EventPairs: "__pairs",
 }
 
-var eventKeys, eventsByName = func() (keys [eventCount]Value, byName map[string]Event) {
-	byName = map[string]Event{}
+var eventsByName = func() map[string]Event {
+	byName := map[string]Event{}
 	for event, name := range eventNames {
-		keys[event], byName[name] = Text(name), Event(event)
+		byName[name] = Event(event)
 	}
-	return keys, byName
+	return byName
 }()
 
 // String returns the name of the field, such as "__add".
@@ -105,7 +105,7 @@ func (t *Table) event(event Event) Value {
 	if !t.has(event) {
 		return Value{}
 	}
-	return t.entry(eventKeys[event])
+	return *t.slot(t.shape.eventEntries[event])
 }
 
 // Metamethod returns a field of a value's metatable, or nil.

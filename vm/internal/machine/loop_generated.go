@@ -1234,7 +1234,7 @@ reload:
 			goto reload
 		case bytecode.OpDataTable:
 			t.frame().save(advance(pc, 2))
-			*at(base, in.A) = t.dataTable(fn.prototype.Data[word(in, 1)], fn.chunk)
+			t.constructData(in, fn)
 			goto reload
 		case bytecode.OpInitField:
 			t.frame().save(advance(pc, 1))
@@ -1479,7 +1479,9 @@ reload:
 			}
 			count, wanted, result = 3, uint8(word(in, 1)), word(in, 2)
 			object = far(base, result)
-			*object, *far(base, result+1), *far(base, result+2) = *iterator, *source, *control
+			*object = *iterator
+			*far(base, result+1) = *source
+			*far(base, result+2) = *control
 			goto call
 		case bytecode.OpIterateLoop:
 			if first := at(base, in.B); !first.IsNil() {
