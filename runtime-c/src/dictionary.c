@@ -51,7 +51,7 @@ static bool has_index(const Entry *entry) { return entry->key_tag == TAG_INT && 
 static void rebuild_buckets(Table *table) {
     Dictionary *dictionary = table->dictionary;
     bool has_indexes = false;
-    memset(dictionary->entries + dictionary->capacity, 0, dictionary->capacity * sizeof(uint32_t));
+    memset(dictionary->entries + dictionary->capacity, 0, dictionary->capacity * (2 * sizeof(uint32_t)));
     for (uint32_t i = 0; i < dictionary->count; i++) {
         Entry *entry = &dictionary->entries[i];
         if (entry->key_tag & KEY_DEAD) continue;
@@ -67,7 +67,7 @@ static void rebuild_buckets(Table *table) {
 
 static void set_capacity(Dictionary *dictionary, size_t capacity) {
     dictionary->capacity = (uint32_t)capacity;
-    for (dictionary->bits = 1; (size_t)1 << dictionary->bits < capacity;) dictionary->bits++;
+    for (dictionary->bits = 1; (size_t)1 << dictionary->bits < 2 * capacity;) dictionary->bits++;
 }
 
 // Rebuilds the buckets even if it fails.

@@ -115,6 +115,11 @@ void rt_close_collector(void);
 void rt_register_finalizer(Object *object);
 void rt_note_weak_table(void);
 
+RT_INLINE size_t rt_string_size(size_t length) { return offsetof(String, bytes) + length + 1; }
+
+// The one string in the set with these bytes, whatever their length.
+RT_ALLOCATES OwnedString rt_intern(const char *bytes, size_t length);
+
 void rt_open_strings(void);
 void rt_free_string(String *string);
 void rt_shrink_strings(void);

@@ -66,10 +66,10 @@ typedef enum {
     TYPE_COUNT,
 } Type;
 
-// The interned strings, by open addressing. It holds no counts.
+// The interned strings, which it holds no counts on.
 typedef struct StringSet {
-    uint32_t *hashes; // 0 marks an empty place
-    String **strings;
+    struct StringBucket *buckets;
+    void *block; // in which the buckets are aligned
     uint32_t mask, count;
 } StringSet;
 

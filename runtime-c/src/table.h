@@ -38,12 +38,12 @@ typedef struct Entry {
     Payload key;
 } Entry;
 
-// `capacity` entries are followed by as many buckets.
+// `capacity` entries are followed by twice as many buckets.
 typedef struct Dictionary {
     uint32_t count;      // dead entries included
     uint32_t capacity;   // a power of two; the model's mark, or less than 8
     uint32_t first_live; // no entry before it is live
-    uint32_t bits;       // log2 of the capacity
+    uint32_t bits;       // log2 of the number of buckets
     Entry entries[];
 } Dictionary;
 

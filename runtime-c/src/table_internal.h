@@ -57,13 +57,14 @@ RT_INLINE Borrowed rt_entry_value(const Entry *entry) {
 }
 
 RT_INLINE size_t rt_dictionary_size(size_t capacity) {
-    return sizeof(Dictionary) + capacity * (sizeof(Entry) + sizeof(uint32_t));
+    return sizeof(Dictionary) + capacity * (sizeof(Entry) + 2 * sizeof(uint32_t));
 }
 
 // Nearby hashes get nearby buckets, so consecutive integers neither collide nor miss the processor's cache.
 RT_INLINE uint32_t *rt_bucket(Dictionary *dictionary, uint64_t hash) {
     hash += ((hash >> dictionary->bits) * RT_HASH_MULTIPLIER) >> (64 - dictionary->bits);
-    return (uint32_t *)(dictionary->entries + dictionary->capacity) + (hash & (dictionary->capacity - 1));
+    return (uint32_t *)(dictionary->entries + dictionary->capacity) +
+           (hash & (2 * (uint64_t)dictionary->capacity - 1));
 }
 
 // For a key that is equal only to itself: not a long string, nor a float that an integer equals.
