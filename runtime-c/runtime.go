@@ -56,6 +56,9 @@ func withExtension(extension string) []File {
 // programs that may meet foreign C code link.
 func IsCAPI(source File) bool { return strings.HasPrefix(source.Name, "capi") }
 
+// IsLoader reports whether a source file is the part of that API that loads shared objects.
+func IsLoader(source File) bool { return source.Name == "capi_modules.c" }
+
 // publicIncludes is what a C host or module includes.
 const publicIncludes = "#include \"lua.h\"\n#include \"lauxlib.h\"\n#include \"lualib.h\"\n"
 

@@ -54,7 +54,7 @@ func (p *Project) sources() (whole, onDemand []File) {
 		switch {
 		case !runtimec.IsCAPI(file):
 			onDemand = append(onDemand, renamed)
-		case p.needsCAPI():
+		case p.LoadsCModules || (p.needsCAPI() && !runtimec.IsLoader(file)):
 			whole = append(whole, renamed)
 		}
 	}

@@ -1,9 +1,10 @@
-// The openers of the standard libraries.
+// The openers of the standard libraries, and of linked C modules.
 //
 // Neap's own Lua code needs the libraries whatever a host opens. So every state makes them all and
 // keeps them aside; a host's state then hides them, and an opener only brings one back.
 #include "capi.h"
 #include "lualib.h"
+#include "package.h"
 
 static const luaL_Reg libraries[] = {
     {LUA_GNAME, luaopen_base},
@@ -80,4 +81,11 @@ void luaL_openlibs(lua_State *state) {
         luaL_requiref(state, library->name, library->func, true);
         lua_pop(state, 1);
     }
+}
+
+// Called by generated code for each opener that --link found.
+void rt_link_module(const char *symbol, lua_CFunction open) {
+    rt_open_c_api();
+    Table *linked = rt_registry_table(RT_LINKED_MODULES_KEY);
+    rt_set_named_field(linked, symbol + strlen("luaopen_"), rt_api_function(open));
 }

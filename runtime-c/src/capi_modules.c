@@ -1,10 +1,9 @@
-// C modules: those loaded from shared objects, and those linked into the program.
+// C modules in shared objects. A static program leaves this file out.
 #include <dlfcn.h>
 
 #include "capi.h"
 #include "package.h"
 
-#define OPENER_PREFIX "luaopen_"
 #define UNDEFINED_API_SYMBOL "undefined symbol: lua"
 
 // A library stays loaded until the state has closed, and so outlives every finalizer in it.
@@ -58,11 +57,4 @@ RT_BUILTIN(c_api, loadlib) {
 void rt_feature_c_modules(void) {
     rt_open_c_api();
     rt_set_named_field(rt->registry, RT_LOADLIB_KEY, rt_light(&rt_builtin_c_api_loadlib));
-}
-
-// Called by generated code for each opener that --link found.
-void rt_link_module(const char *symbol, lua_CFunction open) {
-    rt_open_c_api();
-    Table *linked = rt_registry_table(RT_LINKED_MODULES_KEY);
-    rt_set_named_field(linked, symbol + strlen(OPENER_PREFIX), rt_api_function(open));
 }
