@@ -57,7 +57,7 @@ static Owned load_text(String *source, String *name, const char *mode) {
                                    *shown == BINARY_MARK ? "binary string" : shown));
     }
     if (!rt->evaluator)
-        rt_error("cannot load code at run time: this program was built without the evaluator");
+        rt_error("cannot load code at run time: this program was built without the evaluator (--no-eval)");
     return rt->evaluator->compile(source, name);
 }
 
