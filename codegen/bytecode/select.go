@@ -22,7 +22,7 @@ type selector struct {
 type valueNotes struct {
 	usesLeft int // reads that have yet to be selected
 	upvalue  int // 1 + the upvalue that it is the cell of
-	alias    int // for the variable of a numeric for: the index that stands in for it
+	alias    int // for the state and the variable of a numeric for: the value that stands in for it
 	loopHead int // for the index of a numeric for: the label that ForStep jumps to
 	self     int // for the result of a Method: the copy of its receiver
 	window   int // for the pack of a call: that call's window
@@ -173,6 +173,11 @@ func (s *selector) feeds(in, next *ir.Instr) bool {
 
 func (s *selector) isLastUse(v *ir.Value) bool {
 	return v.Const == nil && v.Variable == nil && s.notes[v.ID].usesLeft == 1
+}
+
+// isDisposable reports whether an operand's last reader may decide its register, and change its content.
+func (s *selector) isDisposable(v *ir.Value) bool {
+	return s.isLastUse(v) && s.id(v) == v.ID && s.values[v.ID].window == noWindow
 }
 
 // selectFused selects several instructions as one, and returns how many.

@@ -31,7 +31,7 @@ func (s *selector) gather(args []*ir.Value, spread bool, self int) gathered {
 		switch {
 		case i == 1 && self != 0:
 			w.values[i] = self
-		case s.isLastUse(arg) && s.id(arg) == arg.ID && s.values[arg.ID].window == noWindow:
+		case s.isDisposable(arg):
 			w.values[i] = arg.ID
 		default:
 			w.values[i] = s.move(s.newCopy(arg), arg)

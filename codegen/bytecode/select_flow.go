@@ -116,7 +116,11 @@ func (s *selector) compareAndBranch(block *ir.Block, in *ir.Instr) {
 func (s *selector) forPrepare(block *ir.Block, in *ir.Instr) {
 	var state [3]int
 	for i := range state {
-		state[i] = s.move(in.Results[1+i].ID, in.Args[i])
+		if hidden, given := in.Results[1+i], in.Args[i]; s.isDisposable(given) {
+			state[i], s.notes[hidden.ID].alias = given.ID, given.ID
+		} else {
+			state[i] = s.move(hidden.ID, given)
+		}
 	}
 	s.jumpWhen(OpForPrepare, block.Succs[1].To, state[:]...)
 	s.notes[state[0]].loopHead = s.place(s.newLabel())
@@ -129,7 +133,7 @@ func (s *selector) forPrepare(block *ir.Block, in *ir.Instr) {
 }
 
 func (s *selector) forStep(block *ir.Block, in *ir.Instr) {
-	index := in.Args[0].ID
-	s.add(OpForStep, index, in.Args[1].ID, in.Args[2].ID, s.notes[index].loopHead)
+	index := s.id(in.Args[0])
+	s.add(OpForStep, index, s.id(in.Args[1]), s.id(in.Args[2]), s.notes[index].loopHead)
 	s.jump(block.Succs[1].To)
 }
