@@ -6,7 +6,6 @@ import (
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-type Escapes struct{}
 type Report struct{}
 type Sites struct{}
 

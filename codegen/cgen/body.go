@@ -15,7 +15,6 @@ type body struct {
 	name  string
 	frame *frame
 	used  []bool // by value
-	hot   []bool // by block
 
 	locals   []string // declarations other than those of values
 	argCount int      // the length of the array args
@@ -38,7 +37,7 @@ type line struct {
 
 func newBody(u *unit, f *ir.Function) *body {
 	b := &body{
-		unit: u, f: f, name: u.names.function(f), frame: newFrame(f), hot: f.HotBlocks(),
+		unit: u, f: f, name: u.names.function(f), frame: newFrame(f),
 		used: make([]bool, f.NumValues), labelled: make([]bool, len(f.Blocks)),
 	}
 	f.MapUses(func(value *ir.Value) *ir.Value {
@@ -49,6 +48,8 @@ func newBody(u *unit, f *ir.Function) *body {
 	})
 	return b
 }
+
+func (b *body) isHot() bool { return b.f.IsHot(b.block) }
 
 func (b *body) emit(format string, args ...any) {
 	b.lines = append(b.lines, line{text: fmt.Sprintf(format, args...), chunk: b.in.Source(b.f).Chunk, at: b.in.Pos.Line})
@@ -75,7 +76,7 @@ func (b *body) write() {
 		b.frame.writeMap(b.unit, b.name)
 	}
 	attribute := ""
-	if !slices.Contains(b.hot, true) && b.f.Parent == nil {
+	if !slices.ContainsFunc(b.f.Blocks, b.f.IsHot) && b.f.Parent == nil {
 		attribute = "RT_COLD "
 	}
 	if b.stackTest(b.f) > 0 {

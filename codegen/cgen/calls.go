@@ -88,10 +88,10 @@ func (b *body) call() {
 	switch {
 	case len(args) == 3:
 		function += "_spread"
-	case !b.hot[b.block.ID] && !in.Unsettled && !in.Open && len(in.Results) == 0:
+	case !b.isHot() && !in.Unsettled && !in.Open && len(in.Results) == 0:
 		b.emit("%s;", call("rt_call_for_effect", args...))
 		return
-	case !b.hot[b.block.ID] && !in.Unsettled && !in.Open && len(in.Results) == 1:
+	case !b.isHot() && !in.Unsettled && !in.Open && len(in.Results) == 1:
 		b.assign(in.Result(), call("rt_call_for_value", args...), valueForm)
 		return
 	}
@@ -111,7 +111,7 @@ func (b *body) takeResults(results string) {
 		b.assign(in.Result(), call("rt_first", results), valueForm)
 	default:
 		take := "rt_take_slow"
-		if b.hot[b.block.ID] {
+		if b.isHot() {
 			take = "rt_take"
 		}
 		b.argCount = max(b.argCount, len(in.Results))

@@ -62,9 +62,9 @@ func (b *body) count() {
 	switch form := formOf(value.Type); {
 	case value.Type == ir.TypeSlot:
 		b.emit("rt_release(rt_load(%s));", b.operand(value, form))
-	case form != valueForm && (b.hot[b.block.ID] || b.in.Op == ir.OpRetain):
+	case form != valueForm && (b.isHot() || b.in.Op == ir.OpRetain):
 		b.emit("%s_object(%s);", verb, b.operand(value, form))
-	case b.hot[b.block.ID]:
+	case b.isHot():
 		b.emit("%s(%s);", verb, b.boxed(value))
 	default:
 		b.emit("%s_cold(%s);", verb, b.boxed(value))
@@ -109,7 +109,7 @@ func (b *body) store() {
 
 // allocate spells a call of an allocating function, inline only where that pays.
 func (b *body) allocate(function string, args ...string) string {
-	if !b.hot[b.block.ID] {
+	if !b.isHot() {
 		function += "_cold"
 	}
 	return call(function, args...)
@@ -125,7 +125,7 @@ func (b *body) newTable() {
 	b.used[in.Result().ID] = true
 	args := []string{shape, strconv.Itoa(len(slots)), strconv.Itoa(len(items))}
 	made := b.allocate("rt_new_table", args...)
-	if b.hot[b.block.ID] && !in.KeepsSize {
+	if b.isHot() && !in.KeepsSize {
 		made = call("rt_new_table_at", append([]string{fmt.Sprintf("&data.tables[%d]", b.tableSites)}, args...)...)
 		b.tableSites++
 	}

@@ -42,14 +42,39 @@ func on(run func(*optimise.Program)) func(*compilation) {
 var passes = []pass{
 	{"lifetimes", true, on(optimise.SettleLifetimes)},
 	{"ssa", true, on(optimise.BuildSSA)},
+	{"libraries", false, on(optimise.ResolveLibraries)},
 	{"infer", false, on(optimise.Infer)},
 	{"captures", false, on(optimise.EraseCaptures)},
+	{"loops", false, on(optimise.LoopSelfCalls)},
+	{"infer", false, on(optimise.Infer)},
+	{"heat", false, on(optimise.ChooseHotCode)},
+	{"inline", false, inline},
+	{"frames", false, on(optimise.KeepFrames)},
+	{"escape", false, func(c *compilation) { c.escapes = ownership.PlaceOnStack(c.Program.Program, c.InspectsFrames) }},
 	{"infer", false, on(optimise.Infer)},
 	{"contexts", false, on(optimise.FoldCellsIntoContexts)},
+	{"speculate", false, on(optimise.Guess)},
+	{"speculate", false, on(optimise.Speculate)},
+	{"infer", false, on(optimise.Infer)},
 	{"calls", true, func(c *compilation) { optimise.BindCalls(c.Program, c.runs("infer")) }},
 	{"select", true, on(optimise.SelectPrimitives)},
 	{"safepoints", true, on(optimise.PlaceSafepoints)},
 	{"owned", true, func(c *compilation) { ownership.Place(c.Program.Program) }},
+}
+
+// inliningRounds is how often inlining runs. Each round proves or guesses more callees for the next.
+const inliningRounds = 3
+
+func inline(c *compilation) {
+	for round := range inliningRounds {
+		if round > 0 {
+			optimise.Guess(c.Program)
+		}
+		optimise.Inline(c.Program)
+		optimise.Infer(c.Program)
+		optimise.PromoteCells(c.Program)
+		optimise.Infer(c.Program)
+	}
 }
 
 // OptionalPasses returns the names that Options.Disabled may hold.

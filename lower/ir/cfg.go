@@ -84,22 +84,32 @@ func (f *Function) MapUses(rewrite func(*Value) *Value) {
 }
 
 // Order drops unreachable blocks and numbers the rest in reverse postorder, so
-// that an edge leads to a lower or equal ID only if it closes a cycle.
+// that an edge leads to a lower or equal ID only if it closes a cycle. The general
+// copy of a speculated function comes last, so its ways back count as such edges too.
 func (f *Function) Order() {
 	seen := make(map[*Block]bool, len(f.Blocks))
-	postorder := make([]*Block, 0, len(f.Blocks))
+	var postorder, postponed []*Block
+	postponing := f.Speculated
 	var visit func(*Block)
 	visit = func(block *Block) {
-		seen[block] = true
-		for _, edge := range slices.Backward(block.Succs) {
-			if !seen[edge.To] {
+		if postponing && block.Cold {
+			postponed = append(postponed, block)
+		} else if !seen[block] {
+			seen[block] = true
+			for _, edge := range slices.Backward(block.Succs) {
 				visit(edge.To)
 			}
+			postorder = append(postorder, block)
 		}
-		postorder = append(postorder, block)
 	}
 	visit(f.Blocks[0])
 	slices.Reverse(postorder)
+	first := len(postorder)
+	postponing = false
+	for _, block := range postponed {
+		visit(block)
+	}
+	slices.Reverse(postorder[first:])
 	for id, block := range postorder {
 		block.ID = id
 	}
@@ -127,7 +137,7 @@ func (f *Function) Predecessors() [][]Incoming {
 // SplitEdge puts a new block, holding only a jump, on an edge that leaves from.
 func (f *Function) SplitEdge(from *Block, edge *Edge) *Block {
 	middle := f.NewBlock()
-	middle.Cold = from.Cold || edge.To.Cold
+	middle.Cold, middle.Once = from.Cold || edge.To.Cold, from.Once || edge.To.Once
 	middle.Instrs = []*Instr{from.Terminator().Derive(OpJump, nil)}
 	middle.Succs = []Edge{*edge}
 	*edge = Edge{To: middle}
@@ -138,9 +148,11 @@ func (f *Function) SplitEdge(from *Block, edge *Edge) *Block {
 type Dominators []int
 
 // Dominators uses the algorithm of Cooper, Harvey and Kennedy. The function is in Order.
-func (f *Function) Dominators() Dominators {
-	incoming := f.Predecessors()
-	parents := make(Dominators, len(f.Blocks))
+func (f *Function) Dominators() Dominators { return DominatorsOf(f.Predecessors()) }
+
+// DominatorsOf does the same for some of a function's edges. A block that they do not reach has -1.
+func DominatorsOf(incoming [][]Incoming) Dominators {
+	parents := make(Dominators, len(incoming))
 	for id := 1; id < len(parents); id++ {
 		parents[id] = -1
 	}
@@ -236,15 +248,41 @@ func (f *Function) LoopDepths() []int {
 	return depths
 }
 
-// HotBlocks reports, by Block.ID, which blocks may run often enough to be worth
-// fast code: all but a chunk's straight-line code and the paths of failed guesses.
-func (f *Function) HotBlocks() []bool {
-	hot := make([]bool, len(f.Blocks))
-	if f.Compact {
-		return hot
+// IsHot reports whether a block may run often enough to be worth fast code.
+func (f *Function) IsHot(block *Block) bool { return !f.Compact && !block.Cold && !block.Once }
+
+// Components numbers the strongly connected components of the graph in which callees
+// gives the edges from each function, callees before callers. It is Tarjan's algorithm.
+func Components(functions []*Function, callees func(*Function) []*Function) map[*Function]int {
+	component, index := map[*Function]int{}, map[*Function]int{}
+	var stack []*Function
+	var visit func(*Function) int
+	visit = func(f *Function) int {
+		index[f] = len(index) + 1
+		lowest, base := index[f], len(stack)
+		stack = append(stack, f)
+		for _, next := range callees(f) {
+			switch {
+			case component[next] != 0:
+			case index[next] == 0:
+				lowest = min(lowest, visit(next))
+			default:
+				lowest = min(lowest, index[next])
+			}
+		}
+		if lowest == index[f] {
+			number := len(component) + 1
+			for _, member := range stack[base:] {
+				component[member] = number
+			}
+			stack = stack[:base]
+		}
+		return lowest
 	}
-	for id, depth := range f.LoopDepths() {
-		hot[id] = !f.Blocks[id].Cold && (depth > 0 || f.Parent != nil)
+	for _, f := range functions {
+		if index[f] == 0 {
+			visit(f)
+		}
 	}
-	return hot
+	return component
 }

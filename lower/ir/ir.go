@@ -92,6 +92,7 @@ type Value struct {
 	Variable *Variable // the variable that it holds, or whose cell it holds; nil for a temporary
 	Type     Type      // what it is proven to be; set by the native passes
 	Known    *Function // its code, if it is a function at all; set by the native passes
+	Guess    *Guess    // what it probably is; set by the native passes
 	Owned    bool      // a parameter that is handed a reference; set by the ownership pass
 }
 
@@ -102,6 +103,7 @@ type Block struct {
 	Instrs []*Instr
 	Succs  []Edge
 	Cold   bool // runs only when a guess of the optimiser fails
+	Once   bool // is not expected to run often
 }
 
 // Edge leads to a block, with an argument for each of its parameters.

@@ -8,7 +8,7 @@ import (
 // The operations that only the native passes emit.
 const (
 	OpIsType     Op = firstNativeOp + iota // r0 = whether a0 is in Mask
-	OpNarrow                               // r0 = a0, which a test has shown to be in Mask
+	OpNarrow                               // r0 = a0, which a test has shown to be in Mask, and a closure of any Function
 	OpIsFunction                           // r0 = whether a0 is a closure of Function
 	OpStaticGet                            // r0 = static variable Index, which is Variable
 	OpStaticSet                            // static variable Index = a0
@@ -37,6 +37,8 @@ type Native struct {
 	ReturnsPack bool
 	// Compact says that the function is compiled for size: no guesses, no inlining.
 	Compact bool
+	// Speculated says that it has a general copy of its code, in Cold blocks.
+	Speculated bool
 	// NeedsThunk says that some call reaches it through the uniform signature.
 	NeedsThunk bool
 	// Recursive says that it lies on a cycle of direct calls, so its body tests the stack.
@@ -77,11 +79,12 @@ type NativeInstr struct {
 	Unsettled bool // its pack may be a pending tail call, and is returned as it is
 	Pinned    bool // an allocation that stays, even unused, because it paces the collector
 	// Guarded says that a test has ruled out the rare case: a division by zero, a
-	// step of zero, or a store over a value that needs a release.
+	// step of zero, or a store over a value that needs a release. On a branch it says
+	// that the second successor is right whatever the condition.
 	Guarded   bool
 	Immutable bool // a load from a place that is written once
 
-	KeepsSize bool // a new table that is not expected to grow
+	Hint
 
 	// Owned lists the references that the function holds while the instruction
 	// runs, if it may raise or yield: unwinding releases exactly these.

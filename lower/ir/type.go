@@ -61,3 +61,15 @@ func (t Type) String() string {
 	}
 	return strings.Join(names, "|")
 }
+
+// ArithmeticType returns the kinds of number that an operator gives for two kinds of number.
+func ArithmeticType(op Op, a, b Type) Type {
+	switch op {
+	case OpDiv, OpPow:
+		return TypeFloat
+	case OpBitAnd, OpBitOr, OpBitXor, OpShiftLeft, OpShiftRight, OpBitNot:
+		return TypeInt
+	default:
+		return a&b&TypeInt | (a|b)&TypeFloat
+	}
+}

@@ -24,7 +24,7 @@ func (op Op) arity() arity {
 	case OpNewTable:
 		return arity{0, MaxGroup, 1, 1}
 	case OpInitItems:
-		return arity{2, MaxGroup + 1, 0, 0}
+		return arity{1, many, 0, 0}
 	case OpCellSet:
 		return arity{2, 2, 0, 0}
 	case OpClosure:

@@ -139,37 +139,15 @@ func matchResults(f *ir.Function) {
 	f.MapUses(missing.of)
 }
 
-// components numbers the strongly connected components of the graph in which
-// target gives the edges of each instruction. It is Tarjan's algorithm.
+// components applies ir.Components to the graph in which target gives the edge of each instruction.
 func components(functions []*ir.Function, target func(*ir.Instr) *ir.Function) map[*ir.Function]int {
-	component, index := map[*ir.Function]int{}, map[*ir.Function]int{}
-	var stack []*ir.Function
-	var visit func(*ir.Function) int
-	visit = func(f *ir.Function) int {
-		index[f] = len(index) + 1
-		lowest, base := index[f], len(stack)
-		stack = append(stack, f)
+	return ir.Components(functions, func(f *ir.Function) []*ir.Function {
+		var targets []*ir.Function
 		for _, in := range f.Instrs() {
-			switch next := target(in); {
-			case next == nil || component[next] != 0:
-			case index[next] == 0:
-				lowest = min(lowest, visit(next))
-			default:
-				lowest = min(lowest, index[next])
+			if callee := target(in); callee != nil {
+				targets = append(targets, callee)
 			}
 		}
-		if lowest == index[f] {
-			for _, member := range stack[base:] {
-				component[member] = lowest
-			}
-			stack = stack[:base]
-		}
-		return lowest
-	}
-	for _, f := range functions {
-		if index[f] == 0 {
-			visit(f)
-		}
-	}
-	return component
+		return targets
+	})
 }

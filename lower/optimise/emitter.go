@@ -77,7 +77,7 @@ func (e *emitter) narrow(value *ir.Value, mask ir.Type) *ir.Value {
 // newBlock returns an empty block that is as cold as the current one.
 func (e *emitter) newBlock() *ir.Block {
 	block := e.f.NewBlock()
-	block.Cold = e.block.Cold
+	block.Cold, block.Once = e.block.Cold, e.block.Once
 	return block
 }
 
@@ -92,6 +92,13 @@ func (e *emitter) guard(condition *ir.Value, otherwise *ir.Block) {
 	e.effect(ir.OpBranch, condition)
 	e.block.Succs = []ir.Edge{{To: next}, {To: otherwise}}
 	e.block = next
+}
+
+// optionalGuard is a guard whose other way is right even if the condition holds.
+func (e *emitter) optionalGuard(condition *ir.Value, otherwise *ir.Block) {
+	from := e.block
+	e.guard(condition, otherwise)
+	from.Terminator().Guarded = true
 }
 
 // padded returns the first count values, with nil for those that are missing.
@@ -114,7 +121,7 @@ func twins(f *ir.Function, values []*ir.Value) []*ir.Value {
 
 func twin(f *ir.Function, value *ir.Value) *ir.Value {
 	fresh := f.NewValue()
-	fresh.Variable, fresh.Type, fresh.Known = value.Variable, value.Type, value.Known
+	fresh.Variable, fresh.Type, fresh.Known, fresh.Guess = value.Variable, value.Type, value.Known, value.Guess
 	return fresh
 }
 

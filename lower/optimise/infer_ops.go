@@ -21,6 +21,9 @@ func (n *inference) transfer(in *ir.Instr) bool {
 	case ir.OpNarrow:
 		narrowed := n.of(in.Args[0])
 		narrowed.types &= in.Mask
+		if in.Function != nil {
+			narrowed = fact{narrowed.types & in.Function.ClosureType(), in.Function}
+		}
 		n.define(in.Result(), narrowed)
 		return narrowed.types != 0
 	case ir.OpClosure:
@@ -29,8 +32,8 @@ func (n *inference) transfer(in *ir.Instr) bool {
 		}
 		n.define(in.Result(), fact{in.Function.ClosureType(), in.Function})
 	case ir.OpCapture:
-		field := fact{types: ir.TypeCell}
-		if in.Variable.Mode != ir.CaptureCell {
+		field := fact{types: cellType(in.Variable)}
+		if in.Variable.Mode != ir.CaptureCell && in.Variable.Mode != ir.CaptureStackCell {
 			field = n.load(&n.summaries[in.Function].captures[in.Index])
 		}
 		n.define(in.Result(), field)
@@ -39,7 +42,8 @@ func (n *inference) transfer(in *ir.Instr) bool {
 		n.store(&n.summaries[in.Function].captures[in.Index], n.of(in.Args[1]))
 	case ir.OpNewCell:
 		n.store(n.cell(in.Variable), n.of(in.Args[0]))
-		n.define(in.Result(), fact{types: ir.TypeCell})
+		n.define(in.Result(), fact{types: cellType(in.Variable)})
+		in.Mask = n.load(n.cell(in.Variable)).types
 	case ir.OpCellSet:
 		n.store(n.cell(in.Variable), n.of(in.Args[1]))
 		in.Mask = n.load(n.cell(in.Variable)).types
@@ -59,6 +63,13 @@ func (n *inference) transfer(in *ir.Instr) bool {
 		in.Mask = n.load(&n.summaries[in.Function].captures[in.Index]).types
 	}
 	return true
+}
+
+func cellType(variable *ir.Variable) ir.Type {
+	if variable.Mode == ir.CaptureStackCell {
+		return ir.TypeSlot
+	}
+	return ir.TypeCell
 }
 
 func (n *inference) defineLoaded(in *ir.Instr, from *place) bool {
@@ -139,7 +150,7 @@ func resultType(in *ir.Instr, args []ir.Type, i int) ir.Type {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpFloorDiv, ir.OpMod, ir.OpNegate, ir.OpDiv, ir.OpPow,
 		ir.OpBitAnd, ir.OpBitOr, ir.OpBitXor, ir.OpShiftLeft, ir.OpShiftRight, ir.OpBitNot:
 		if all.Is(ir.TypeNumber) {
-			return arithmeticType(in.Op, args[0], args[len(args)-1])
+			return ir.ArithmeticType(in.Op, args[0], args[len(args)-1])
 		}
 	case ir.OpEqual, ir.OpLess, ir.OpLessEqual:
 		return ir.TypeBool
@@ -161,7 +172,7 @@ func resultType(in *ir.Instr, args []ir.Type, i int) ir.Type {
 		if i == 0 {
 			return ir.TypeBool
 		}
-		return arithmeticType(ir.OpAdd, loopOperand(args[0]), loopOperand(args[2]))
+		return ir.ArithmeticType(ir.OpAdd, loopOperand(args[0]), loopOperand(args[2]))
 	case ir.OpPack:
 		return ir.TypeAny | ir.TypePack
 	case ir.OpPrimitive:
@@ -177,17 +188,6 @@ func loopOperand(t ir.Type) ir.Type {
 		return t&ir.TypeInt | ir.TypeFloat
 	}
 	return t
-}
-
-func arithmeticType(op ir.Op, a, b ir.Type) ir.Type {
-	switch op {
-	case ir.OpDiv, ir.OpPow:
-		return ir.TypeFloat
-	case ir.OpBitAnd, ir.OpBitOr, ir.OpBitXor, ir.OpShiftLeft, ir.OpShiftRight, ir.OpBitNot:
-		return ir.TypeInt
-	default:
-		return a&b&ir.TypeInt | (a|b)&ir.TypeFloat
-	}
 }
 
 func testType(t, mask ir.Type) ir.Type {

@@ -37,28 +37,32 @@ type Program struct {
 	// Statics counts the variables in static storage.
 	Statics int
 
-	guesses *guesses
+	pristine map[string]bool // the library functions, such as "math.floor", that are never replaced
+	inlined  int             // instructions, so far
 }
 
 // NewProgram surveys a program as lowering left it.
 func NewProgram(source *ir.Program, options Options) *Program {
 	p := &Program{Program: source, Options: options, WatchesLifetimes: options.Open}
+	namesFunc := false
 	for _, f := range source.Functions() {
 		getinfo := map[*ir.Value]bool{}
 		for _, in := range f.Instrs() {
 			eachString(in, func(text string) {
 				p.WatchesLifetimes = p.WatchesLifetimes || mayNameLifetimeField(text)
+				namesFunc = namesFunc || text == "func"
 			})
 			for i, arg := range in.Args {
 				if getinfo[arg] && (i > 0 || !in.IsCall() || mayAskForFunction(in)) {
 					p.InspectsFrames = true
 				}
 			}
-			if key, _ := constantKey(in); key == "getinfo" && in.Op == ir.OpGet {
+			if key, _ := constantKey(in); key == "getinfo" && in.Op != ir.OpSet && in.Op != ir.OpInitField {
 				getinfo[in.Result()] = true
 			}
 		}
 	}
+	p.InspectsFrames = p.InspectsFrames && namesFunc
 	return p
 }
 

@@ -48,7 +48,7 @@ func directPrimitive(in *ir.Instr) string {
 		if !bothAre(in, ir.TypeNumber) {
 			return ""
 		}
-		result := arithmeticType(in.Op, in.Args[0].Type, in.Args[len(in.Args)-1].Type)
+		result := ir.ArithmeticType(in.Op, in.Args[0].Type, in.Args[len(in.Args)-1].Type)
 		switch {
 		case result == ir.TypeFloat:
 			return "rt_float_" + name

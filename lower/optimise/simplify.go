@@ -123,10 +123,10 @@ func (s *simplifier) fold(e *emitter, in *ir.Instr) bool {
 	}
 	switch in.Op {
 	case ir.OpNarrow:
-		return in.Args[0].Type.Is(in.Mask) && s.replace(in, in.Args[0])
+		return in.Args[0].Type.Is(in.Mask) && (in.Function == nil || in.Function == in.Args[0].Known) && s.replace(in, in.Args[0])
 	case ir.OpKeep:
 		in.Args = slices.DeleteFunc(in.Args, func(arg *ir.Value) bool {
-			return arg.Const != nil || !arg.Type.May(ir.TypeCounted&^ir.TypeString)
+			return arg.Const != nil || !arg.Type.May(ir.TypeCounted|ir.TypeSlot)
 		})
 		return len(in.Args) == 0
 	case ir.OpMarkClose, ir.OpClose:
@@ -144,16 +144,10 @@ func (s *simplifier) fold(e *emitter, in *ir.Instr) bool {
 			!in.Function.Chunk.SharedUpvalues && s.replace(in, closure.Args[in.Index])
 	case ir.OpCall:
 		return s.closeOpenCall(e, in)
-	case ir.OpEqual:
-		s.foldTypeName(in)
 	case ir.OpForPrepare:
 		if bothAre(in, ir.TypeInt) && in.Args[1].Type == ir.TypeInt && (in.Guarded || isNonzero(in.Args[2])) {
 			runs := e.primitive("rt_int_for_runs", ir.TypeBool, in.Args...).Result()
 			return s.replace(in, runs, in.Args[0], in.Args[1], in.Args[2])
-		}
-	case ir.OpPrimitive:
-		if in.Primitive == "rt_is_builtin" && in.Args[0].Const != nil {
-			return s.replace(in, ir.Bool(sameValue(in.Args[0], in.Args[1])))
 		}
 	default:
 	}
@@ -197,21 +191,4 @@ func (s *simplifier) closeOpenCall(e *emitter, in *ir.Instr) bool {
 	e.append(in)
 	e.append(pack)
 	return true
-}
-
-var typesByName = map[string]ir.Type{
-	"nil": ir.TypeNil, "boolean": ir.TypeBool, "number": ir.TypeNumber, "string": ir.TypeString,
-	"table": ir.TypeTable, "function": ir.TypeFunction,
-}
-
-// foldTypeName turns type(x) == "table" into a test of x's tag.
-func (s *simplifier) foldTypeName(in *ir.Instr) {
-	for i, arg := range in.Args {
-		name, _ := in.Args[1-i].ShortString()
-		call := s.definitions.Of(s.definitions.Root(arg), ir.OpPrimitive)
-		if mask := typesByName[name]; mask != 0 && call != nil && call.Primitive == "rt_name_of_type" {
-			in.Op, in.Mask, in.Args, in.Names = ir.OpIsType, mask, []*ir.Value{call.Args[0]}, nil
-			return
-		}
-	}
 }

@@ -14,6 +14,9 @@ func BuildSSA(p *Program) {
 		}
 		toSSA(f)
 		removeUnused(f)
+		for id, depth := range f.LoopDepths() {
+			f.Blocks[id].Once = depth == 0 && f.Parent == nil
+		}
 	}
 }
 

@@ -38,6 +38,30 @@ Results rt_call_deeper(size_t frame_bytes, Closure *self, int count, const Value
     return results;
 }
 
+Scalar rt_try_order_slowly(Borrowed a, Borrowed b, bool or_equal) {
+    if (a.tag == TAG_STRING && b.tag == TAG_STRING)
+        return rt_bool(or_equal ? rt_string_le(a.as.string, b.as.string)
+                                : rt_string_lt(a.as.string, b.as.string));
+    if (!rt_is_number(a) || !rt_is_number(b)) return rt_failure();
+    return rt_bool(or_equal ? rt_number_le(a, b) : rt_number_lt(a, b));
+}
+
+Scalar rt_try_equal_slowly(Borrowed a, Borrowed b) { return rt_try_eq(a, b); }
+
+Borrowed rt_handler_slowly(Table *metatable, FieldCache *cache) {
+    uint32_t slot = rt_shape_find(metatable->shape, cache->key);
+    if (slot < metatable->shape->count) {
+        cache->shape = metatable->shape;
+        cache->slot = slot;
+    }
+    return rt_raw_get_string(metatable, cache->key);
+}
+
+Borrowed rt_try_inherit_slowly(Table *metatable, MethodCache *cache) {
+    Table heir = {.shape = rt->empty_shape, .metatable = metatable};
+    return rt_try_get_method_slowly(rt_table(&heir), cache);
+}
+
 // Whether a store drops no reference, given what a read of its key gives. Without a metatable
 // that is what the store overwrites; with __newindex the store may go to another table.
 static bool overwrites_nothing(Table *table, Borrowed previous) {

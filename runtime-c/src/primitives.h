@@ -63,12 +63,105 @@ RT_ALLOCATES Results rt_results_of(size_t count, const Value *values);
 RT_RUNS_LUA Results rt_call_deeper(size_t frame_bytes, Closure *self, int count, const Value *args,
                                    int more_count, const Value *more);
 
-// Reads that give what is stored, nil included, and leave metatables to the caller's test of the type.
+// Comparisons and lengths of operands whose types could not be guessed.
 
+Scalar rt_try_order_slowly(Borrowed a, Borrowed b, bool or_equal);
+
+RT_INLINE Scalar rt_try_lt(Borrowed a, Borrowed b) {
+    return rt_both_int(a, b) ? rt_bool(a.as.integer < b.as.integer) : rt_try_order_slowly(a, b, false);
+}
+
+RT_INLINE Scalar rt_try_le(Borrowed a, Borrowed b) {
+    return rt_both_int(a, b) ? rt_bool(a.as.integer <= b.as.integer) : rt_try_order_slowly(a, b, true);
+}
+
+Scalar rt_try_equal_slowly(Borrowed a, Borrowed b);
+
+RT_INLINE Scalar rt_try_equal(Borrowed a, Borrowed b) {
+    if (a.tag == b.tag && a.tag != TAG_FLOAT) {
+        if (a.as.integer == b.as.integer) return rt_bool(true);
+        if (!rt_is_counted(a) || (a.tag == TAG_STRING && rt_is_short(a.as.string))) return rt_bool(false);
+    }
+    return rt_try_equal_slowly(a, b);
+}
+
+RT_INLINE Scalar rt_try_len(Borrowed value) {
+    if (value.tag == TAG_TABLE)
+        return RT_UNLIKELY(rt_may_have(value.as.table, EVENT_LEN)) ? rt_failure()
+                                                                   : rt_int(value.as.table->length);
+    return value.tag == TAG_STRING ? rt_int((int64_t)value.as.string->length) : rt_failure();
+}
+
+// Reads.
+
+// A slot that the table's shape has. A nil says nothing of what the table inherits.
 RT_INLINE Borrowed rt_slot(Table *table, int64_t slot) { return rt_load(&table->slots[slot]); }
 
-RT_INLINE bool rt_is_final(Table *table, Borrowed value) {
-    return RT_LIKELY(value.tag != TAG_NIL) || !rt_may_have(table, EVENT_INDEX);
+RT_INLINE Borrowed rt_try_get_slot(Table *table, int64_t slot) {
+    Value value = rt_slot(table, slot);
+    if (value.tag == TAG_NIL && RT_UNLIKELY(table->metatable != NULL))
+        return rt_try_get_string(table, table->shape->keys[slot]);
+    return value;
+}
+
+// For a caller that treats nil as failure.
+RT_INLINE Borrowed rt_try_get_present_item(Table *table, int64_t key) {
+    if (RT_LIKELY((uint64_t)key - 1 < table->length)) return rt_load(&table->items[key - 1]);
+    return rt_try_get_slowly(table, rt_int(key));
+}
+
+RT_INLINE Borrowed rt_try_get_item(Table *table, int64_t key) {
+    if (RT_LIKELY((uint64_t)key - 1 < table->length)) {
+        Value value = rt_load(&table->items[key - 1]);
+        if (RT_LIKELY(value.tag != TAG_NIL)) return value;
+    } else if (key > 0 && table->metatable == NULL && !(table->header.extra & TABLE_HAS_INDEXES)) {
+        return rt_nil();
+    }
+    return rt_try_get_slowly(table, rt_int(key));
+}
+
+// Metamethods of operators, or nil.
+
+Borrowed rt_handler_slowly(Table *metatable, FieldCache *cache);
+
+RT_INLINE Borrowed rt_handler_in(Table *metatable, FieldCache *cache) {
+    if (RT_LIKELY(metatable->shape == cache->shape)) return rt_load(&metatable->slots[cache->slot]);
+    return rt_handler_slowly(metatable, cache);
+}
+
+RT_INLINE Borrowed rt_handler(Borrowed value, FieldCache *cache) {
+    if (RT_UNLIKELY(value.tag != TAG_TABLE || value.as.table->metatable == NULL)) return rt_nil();
+    return rt_handler_in(value.as.table->metatable, cache);
+}
+
+// Tables that have not been allocated yet.
+
+// Whether a metatable concerns neither the collector nor a cache. It makes its events current.
+RT_INLINE bool rt_is_ordinary_metatable(Table *metatable) {
+    unsigned events = metatable->events | metatable->shape->events;
+    if (RT_UNLIKELY(events != metatable->events)) metatable->events = (uint8_t)events;
+    return (events & (RT_EVENT_BIT(EVENT_GC) | RT_EVENT_BIT(EVENT_MODE))) == 0;
+}
+
+RT_INLINE bool rt_lacks_newindex(Table *metatable) {
+    return !(metatable->events & RT_EVENT_BIT(EVENT_NEWINDEX));
+}
+
+// Completes a new table with an ordinary metatable.
+RT_ALLOCATES RT_INLINE OwnedTable rt_with_metatable(OwnedTable table, OwnedTable metatable) {
+    table->metatable = metatable;
+    return table;
+}
+
+Borrowed rt_try_inherit_slowly(Table *metatable, MethodCache *cache);
+
+// What a table with a metatable, and without the key, gives for it.
+RT_INLINE Borrowed rt_try_inherit(Table *metatable, MethodCache *cache) {
+    if (RT_LIKELY(cache->metatable == metatable && cache->shape == rt->empty_shape)) {
+        Value method = rt_cached_method(cache);
+        if (RT_LIKELY(method.tag != TAG_NIL)) return method;
+    }
+    return rt_try_inherit_slowly(metatable, cache);
 }
 
 // Stores into a slot that the table's shape has.

@@ -1,0 +1,213 @@
+package guess
+
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// HandlerPrimitive gives the metamethod that its one key names, or nil.
+const HandlerPrimitive = "rt_handler"
+
+func (a *analysis) transfer(in *ir.Instr) {
+	switch in.Op {
+	case ir.OpCall, ir.OpIterate:
+		a.defineResults(in, a.callAt(in))
+	case ir.OpTailCall:
+		a.give(a.callAt(in))
+	case ir.OpReturn:
+		a.give(a.listFrom(in, 0))
+	case ir.OpPack:
+		a.definePack(in.Result(), a.listFrom(in, 0))
+	case ir.OpUnpack:
+		a.defineResults(in, a.packOf(in.Args[0]))
+	case ir.OpNarrow:
+		narrowed := a.packOf(in.Args[0]).at(0)
+		if in.Function != nil {
+			narrowed = a.functions[in.Function].object.value()
+		}
+		a.define(in.Result(), narrowed)
+	case ir.OpClosure:
+		made := a.functions[in.Function]
+		for i, arg := range in.Args {
+			a.store(&made.captures[i], a.of(arg))
+		}
+		a.define(in.Result(), made.object.value())
+	case ir.OpCapture, ir.OpCellGet, ir.OpStaticGet:
+		a.define(in.Result(), a.load(a.variable(in)))
+	case ir.OpNewCell, ir.OpCaptureSet, ir.OpCellSet, ir.OpStaticSet:
+		a.store(a.variable(in), a.of(in.Args[len(in.Args)-1]))
+	case ir.OpGlobals:
+		a.define(in.Result(), a.globals.value())
+	case ir.OpNewTable, ir.OpDataTable:
+		a.define(in.Result(), a.construct(in).value())
+	case ir.OpGet, ir.OpMethod:
+		a.define(in.Result(), a.get(a.of(in.Args[0]), a.keyOf(in.Args[1]), &lookup{isMethod: in.Op == ir.OpMethod}))
+	case ir.OpSet, ir.OpInitField:
+		a.set(a.of(in.Args[0]), a.keyOf(in.Args[1]), a.of(in.Args[2]), in.Op == ir.OpInitField)
+	case ir.OpInitItems:
+		a.set(a.of(in.Args[0]), indexKey, a.all(a.listFrom(in, 1)), true)
+	case ir.OpForPrepare, ir.OpForStep:
+		index := of(arithmetic(ir.OpAdd, a.of(in.Args[0]), a.of(in.Args[2])))
+		a.defineResults(in, listOf(of(ir.TypeBool), index, index, index))
+	case ir.OpPrimitive:
+		if in.Primitive == HandlerPrimitive {
+			a.define(in.Result(), a.handler(a.of(in.Args[0]), in.Keys[0]))
+		}
+	default:
+		if event := Event(in.Op); event != "" {
+			a.define(in.Result(), a.operate(in, event))
+		} else if len(in.Results) > 0 {
+			a.define(in.Result(), of(ir.TypeBool))
+		}
+	}
+}
+
+func (a *analysis) variable(in *ir.Instr) *place {
+	switch in.Op {
+	case ir.OpCapture, ir.OpCaptureSet:
+		return &a.functions[in.Function].captures[in.Index]
+	case ir.OpStaticGet, ir.OpStaticSet:
+		return placeIn(a.statics, in.Index)
+	default:
+		cell := placeIn(a.cells, in.Variable)
+		if in.Variable.Owner == nil {
+			a.store(cell, a.globals.value())
+		}
+		return cell
+	}
+}
+
+func (a *analysis) give(results list) {
+	f := a.current
+	if f.object.lost {
+		a.loseAll(a.all(results))
+	}
+	if a.addList(&f.results, results) {
+		for _, caller := range f.callers {
+			a.enqueue(caller)
+		}
+	}
+}
+
+func (a *analysis) callAt(in *ir.Instr) list {
+	return a.call(a.of(in.Args[0]), a.listFrom(in, 1), invocation{at: in, weight: 1})
+}
+
+// invocation is where a call comes from.
+type invocation struct {
+	at     *ir.Instr // nil unless the call is an instruction
+	weight float64   // calls each time the current block runs
+	nested int       // in __call metamethods and builtins
+}
+
+const maxNesting = 3
+
+func (a *analysis) call(callee value, args list, how invocation) list {
+	var results list
+	if !args.exists || how.nested > maxNesting {
+		return results
+	}
+	how.weight /= float64(max(1, len(callee.objects)))
+	for _, o := range callee.objects {
+		switch {
+		case o.function != nil:
+			a.enter(o.function, args)
+			a.addList(&results, a.resultsOf(o.function))
+			a.current.calls = append(a.current.calls, call{o.function, a.block, how.weight})
+		case o.builtin != nil:
+			a.addList(&results, o.builtin.apply(a, args, how))
+		default:
+			how := invocation{weight: how.weight, nested: how.nested + 1}
+			a.addList(&results, a.call(a.handler(o.value(), "__call"), args.prefixed(o.value()), how))
+		}
+	}
+	if callee.isUntraced() && len(callee.objects) == 0 {
+		a.loseAll(a.all(args))
+		a.addList(&results, anyNumberOf(unknown))
+	}
+	return results
+}
+
+func (a *analysis) resultsOf(f *function) list {
+	if !slices.Contains(f.callers, a.current) {
+		f.callers = append(f.callers, a.current)
+	}
+	return f.results
+}
+
+// Event returns the name of an operator's metamethod, or "".
+func Event(op ir.Op) string {
+	if op < ir.OpAdd || op > ir.OpLessEqual || op == ir.OpNot {
+		return ""
+	}
+	return "__" + op.String()
+}
+
+func (a *analysis) operate(in *ir.Instr, event string) value {
+	x, y := a.of(in.Args[0]), a.of(in.Args[len(in.Args)-1])
+	var result value
+	for i, operand := range []value{x, y} {
+		if handler := a.handler(operand.only(ir.TypeTable), event); len(handler.objects) > 0 && (i == 0 || x.types != ir.TypeTable) {
+			a.add(&result, a.call(handler, listOf(x, y), invocation{weight: 1}).at(0))
+		}
+	}
+	switch in.Op {
+	case ir.OpEqual, ir.OpLess, ir.OpLessEqual:
+		return of(ir.TypeBool)
+	case ir.OpLength:
+		result.types |= ir.TypeInt
+	case ir.OpConcat:
+		result.types |= ir.TypeString
+	default:
+		result.types |= arithmetic(in.Op, x, y)
+	}
+	return result
+}
+
+// arithmetic returns the kinds of number that an operator is likely to give.
+func arithmetic(op ir.Op, x, y value) ir.Type {
+	kind := func(v value) ir.Type {
+		if v.types.May(ir.TypeNumber) || !v.vague && v.types != ir.TypeString {
+			return v.types & ir.TypeNumber
+		}
+		return ir.TypeNumber
+	}
+	left, right := kind(x), kind(y)
+	// An unknown that meets an integer is most often one too.
+	if left == ir.TypeInt && !y.types.May(ir.TypeFloat) && right != 0 || right == ir.TypeInt && !x.types.May(ir.TypeFloat) && left != 0 {
+		left, right = ir.TypeInt, ir.TypeInt
+	}
+	if left == 0 || right == 0 {
+		return 0
+	}
+	return ir.ArithmeticType(op, left, right)
+}
+
+// hint notes what an instruction is likely to meet.
+func (a *analysis) hint(in *ir.Instr) {
+	in.Hint = ir.Hint{}
+	switch event := Event(in.Op); {
+	case event != "":
+		for i, arg := range in.Args {
+			operand := a.of(arg)
+			if operand.types.May(ir.TypeNumber|ir.TypeString) && len(operand.objects) == 0 {
+				continue
+			}
+			handler := a.handler(operand, event)
+			in.Overloaded = in.Overloaded || handler.types.May(ir.TypeFunction) && (len(operand.objects) > 0 || in.Op < ir.OpLength)
+			if i == 0 && in.Overloaded && operand.types&^ir.TypeFalsy == ir.TypeTable {
+				in.Handler = describe(handler)
+			}
+		}
+	case in.Op == ir.OpGet || in.Op == ir.OpMethod:
+		search := lookup{isMethod: in.Op == ir.OpMethod, isDry: true}
+		a.get(a.of(in.Args[0]), a.keyOf(in.Args[1]), &search)
+		in.Overloaded, in.Inherited = search.callsHandler && !search.foundOwn, search.foundInherited && !search.foundOwn
+	case in.Op == ir.OpSet:
+		a.hintStore(in)
+	case in.Op == ir.OpNewTable:
+		site := a.sites[in]
+		in.KeepsSize = !site.lost && !site.grows && !site.gainsItems
+	}
+}

@@ -1,0 +1,21 @@
+package ir
+
+// Guess is what a value is likely to be. Code that relies on one tests it first.
+type Guess struct {
+	Types Type
+	Vague bool // it may well be something else too
+	// What it is if it is a function. Both are empty where there are too many.
+	Functions []*Function
+	Builtins  []string // C symbols
+	Shape     []string // its keys, in order, if it is a table
+	Single    bool     // as a pack, it holds exactly one value
+}
+
+// Hint is what an instruction is likely to meet.
+type Hint struct {
+	Overloaded bool   // a metamethod that is a function
+	Handler    *Guess // that metamethod, if the first operand supplies it
+	Inherited  bool   // a key that is found through __index
+	Scalars    bool   // a store to a place that holds only numbers and booleans
+	KeepsSize  bool   // a new table that does not grow
+}

@@ -1,0 +1,103 @@
+package optimise
+
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// PromoteCells turns a captured variable back into a plain one, once every closure
+// over it has been inlined away.
+//
+//	local sum = 0                              local sum = 0
+//	each(list, function(v) sum = sum + v end)  for i = 1, #list do sum = sum + list[i] end
+func PromoteCells(p *Program) {
+	for _, f := range p.Functions() {
+		dissolveKeptClosures(f)
+		definitions, needed := f.Definitions(), map[*ir.Value]bool{}
+		eachUse(f, func(in *ir.Instr, value *ir.Value) {
+			needed[value] = needed[value] || in == nil || in.Op != ir.OpCellGet && in.Op != ir.OpCellSet && in.Op != ir.OpKeep
+		})
+		contents := map[*ir.Value]*ir.Value{}
+		content := func(cell *ir.Value) *ir.Value {
+			if definitions.Of(cell, ir.OpNewCell) == nil || needed[cell] {
+				return nil
+			}
+			if contents[cell] == nil {
+				contents[cell] = f.NewValue()
+				contents[cell].Variable, contents[cell].Type = cell.Variable, ir.TypeAny
+			}
+			return contents[cell]
+		}
+		for _, block := range f.Blocks {
+			rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool { return promote(e, in, content, p.WatchesLifetimes) })
+		}
+		if len(contents) > 0 {
+			toSSA(f)
+		}
+	}
+}
+
+func promote(e *emitter, in *ir.Instr, content func(*ir.Value) *ir.Value, keeps bool) bool {
+	switch {
+	case in.Op == ir.OpNewCell && content(in.Result()) != nil:
+		e.move(content(in.Result()), in.Args[0])
+	case in.Op == ir.OpCellGet && content(in.Args[0]) != nil:
+		e.move(in.Result(), content(in.Args[0]))
+	case in.Op == ir.OpCellSet && content(in.Args[0]) != nil:
+		if keeps {
+			e.effect(ir.OpKeep, content(in.Args[0]))
+		}
+		e.move(content(in.Args[0]), in.Args[1])
+	case in.Op == ir.OpKeep:
+		for i, arg := range in.Args {
+			if content(arg) != nil {
+				in.Args[i] = content(arg)
+			}
+		}
+		return false
+	default:
+		return false
+	}
+	return true
+}
+
+// eachUse visits each operand, with its instruction or, for the argument of an edge, nil.
+func eachUse(f *ir.Function, visit func(*ir.Instr, *ir.Value)) {
+	for _, block := range f.Blocks {
+		for _, in := range block.Instrs {
+			for _, arg := range in.Args {
+				visit(in, arg)
+			}
+		}
+		for _, edge := range block.Succs {
+			for _, arg := range edge.Args {
+				visit(nil, arg)
+			}
+		}
+	}
+}
+
+// dissolveKeptClosures drops a closure that is only kept in scope, and keeps what it captures instead.
+func dissolveKeptClosures(f *ir.Function) {
+	for again := true; again; {
+		again = false
+		definitions, used := f.Definitions(), map[*ir.Value]bool{}
+		eachUse(f, func(in *ir.Instr, value *ir.Value) { used[value] = used[value] || in == nil || in.Op != ir.OpKeep })
+		for _, in := range f.Instrs() {
+			if in.Op != ir.OpKeep {
+				continue
+			}
+			var kept []*ir.Value
+			for _, arg := range in.Args {
+				if closure := definitions.Of(arg, ir.OpClosure); closure != nil && !used[arg] && !closure.Pinned {
+					kept, again = slices.Concat(kept, closure.Args), true
+				} else {
+					kept = append(kept, arg)
+				}
+			}
+			in.Args = kept
+		}
+		removeUnused(f)
+	}
+}

@@ -1,3 +1,0 @@
-package optimise
-
-type guesses struct{}

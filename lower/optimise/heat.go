@@ -1,0 +1,62 @@
+package optimise
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/neap-lua/neap/lower/guess"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// fastCodeBudget is how many instructions of a program get fast code. That takes the C
+// compiler several times as long as compact code, so a large program spends it on
+// the functions that are expected to run most.
+const fastCodeBudget = 16000
+
+// maxFastFunction bounds the instructions of one function's fast code, since a C
+// compiler's time grows faster than the size of a function.
+const maxFastFunction = 3000
+
+// Guess brings the guesses about values up to date.
+func Guess(p *Program) { guess.Program(p.Program, p.isOffered()) }
+
+// isOffered reports whether the program's main purpose is to be called by code that cannot be seen.
+func (p *Program) isOffered() bool { return p.Main == nil }
+
+// ChooseHotCode decides which code is worth the time and space of being fast.
+func ChooseHotCode(p *Program) {
+	frequencies := guess.Program(p.Program, p.isOffered())
+	functions, heat := p.Functions(), map[*ir.Function]float64{}
+	for _, f := range functions {
+		weights := guess.BlockWeights(f)
+		for _, block := range f.Blocks {
+			runs := frequencies[f] * weights[block.ID]
+			block.Once = runs < 2 && weights[block.ID] == 1 && frequencies[f] > 0 || block.Once
+			heat[f] = max(heat[f], runs)
+		}
+	}
+	slices.SortStableFunc(functions, func(a, b *ir.Function) int { return cmp.Compare(heat[b], heat[a]) })
+	budget := fastCodeBudget
+	for _, f := range functions {
+		size := hotSize(f)
+		// A function with no sign of a caller may still have one, so a small program compiles it well.
+		if f.Compact = size > min(budget, maxFastFunction) || heat[f] == 0 && budget < fastCodeBudget*3/4; !f.Compact {
+			budget -= size
+		}
+	}
+}
+
+// hotSize counts the instructions that cost code on a function's usual paths.
+func hotSize(f *ir.Function) int {
+	size := 0
+	for block, in := range f.Instrs() {
+		if !block.Cold && !block.Once && takesCode(in) {
+			size++
+		}
+	}
+	return size
+}
+
+func takesCode(in *ir.Instr) bool {
+	return in.Op != ir.OpKeep && in.Op != ir.OpNarrow && in.Op != ir.OpJump && in.Op != ir.OpGlobals
+}

@@ -1,0 +1,343 @@
+package optimise
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/neap-lua/neap/lower/guess"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// The limits of inlining, in instructions.
+const (
+	tinyFunction     = 14  // is no larger than a call of it
+	smallFunction    = 45  // is inlined in any hot code
+	largeFunction    = 160 // is inlined where it meets a closure or a fresh table, or in a loop
+	maxInlinedCaller = 700
+	inliningBudget   = 6000 // for a whole program
+	maxTargets       = 3    // of one call
+	maxInlineDepth   = 8
+)
+
+// Inline replaces calls in hot code by the bodies of their callees. Where the callee is
+// only a guess, a test comes first, and the call stays for when it fails:
+//
+//	area = shape:area()    becomes    method = shape.area
+//	                                  if method is Circle.area then area = pi * shape.r ^ 2
+//	                                  else area = method(shape) end
+//
+// A likely callee that is too large is called directly instead. Operators that are
+// likely to meet a metamethod first become calls of it.
+func Inline(p *Program) {
+	if p.InspectsFrames {
+		return
+	}
+	functions := p.Functions()
+	cycles := ir.Components(functions, func(f *ir.Function) []*ir.Function {
+		var callees []*ir.Function
+		for block, in := range f.Instrs() {
+			if targets := likelyCallees(in); !block.Cold && len(targets) <= maxTargets {
+				callees = append(callees, targets...)
+			}
+		}
+		return callees
+	})
+	slices.SortStableFunc(functions, func(a, b *ir.Function) int { return cmp.Compare(cycles[a], cycles[b]) })
+	for _, f := range functions {
+		if f.Compact {
+			continue
+		}
+		n := &inliner{p: p, f: f, cycles: cycles, size: hotSize(f), definitions: f.Definitions()}
+		depths := f.LoopDepths()
+		for _, block := range f.Blocks {
+			if n.inLoop = depths[block.ID] > 0; f.IsHot(block) {
+				rewriteBlock(f, block, n.expand)
+			}
+		}
+		if n.changed {
+			toSSA(f)
+		}
+	}
+}
+
+func likelyCallees(in *ir.Instr) []*ir.Function {
+	switch {
+	case in.Handler != nil:
+		return in.Handler.Functions
+	case !in.IsCall():
+		return nil
+	case provenCallee(in) != nil:
+		return []*ir.Function{provenCallee(in)}
+	case in.Args[0].Guess != nil:
+		return in.Args[0].Guess.Functions
+	default:
+		return nil
+	}
+}
+
+type inliner struct {
+	p           *Program
+	f           *ir.Function
+	cycles      map[*ir.Function]int
+	definitions ir.Definitions
+	size        int
+	inLoop      bool
+	changed     bool
+}
+
+func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
+	targets := likelyCallees(in)
+	switch {
+	case len(targets) == 0 || len(targets) > maxTargets || in.Guarded:
+		return false
+	case !in.IsCall():
+		return n.callHandler(e, in)
+	case provenCallee(in) != nil:
+		if !n.isWorthInlining(in, targets[0], false) {
+			return false
+		}
+		join := n.newJoin(e, in)
+		n.inline(e, in, in.Args[0], targets[0], join)
+		n.finish(e, join)
+		return true
+	}
+	likely := in.Args[0].Guess
+	isCertain := !likely.Vague && len(likely.Builtins) == 0
+	if len(targets) > 1 || !isCertain {
+		targets = slices.DeleteFunc(slices.Clone(targets), func(callee *ir.Function) bool { return !n.isWorthInlining(in, callee, len(targets) > 1) })
+		isCertain = isCertain && len(targets) == len(likely.Functions)
+	}
+	if len(targets) == 0 || in.Spread && targets[0].Varargs != nil && len(targets) == 1 {
+		return false
+	}
+	join, fallback := n.newJoin(e, in), e.newBlock()
+	fallback.Cold = isCertain
+	for i, callee := range targets {
+		otherwise := fallback
+		if i+1 < len(targets) {
+			otherwise = e.newBlock()
+		}
+		test := e.compute(ir.OpIsFunction, ir.TypeBool, in.Args[0])
+		test.Function = callee
+		e.optionalGuard(test.Result(), otherwise)
+		closure := e.compute(ir.OpNarrow, callee.ClosureType(), in.Args[0])
+		closure.Mask, closure.Function, closure.Result().Known = ir.TypeFunction, callee, callee
+		if n.isWorthInlining(in, callee, len(targets) > 1) {
+			n.inline(e, in, closure.Result(), callee, join)
+		} else {
+			direct := withArguments(e, in, callee)
+			direct.Args[0] = closure.Result()
+			n.finishArm(e, direct, join)
+		}
+		e.block = otherwise
+	}
+	in.Guarded = true // its likely callees have been tried
+	n.finishArm(e, in, join)
+	n.finish(e, join)
+	return true
+}
+
+// newJoin returns the block that follows a call, unless that is a tail call.
+func (n *inliner) newJoin(e *emitter, call *ir.Instr) *ir.Block {
+	if n.changed = true; call.Op == ir.OpTailCall {
+		return nil
+	}
+	return e.newBlock()
+}
+
+func (n *inliner) finish(e *emitter, join *ir.Block) {
+	if join != nil {
+		e.block = join
+	}
+}
+
+func (n *inliner) finishArm(e *emitter, in *ir.Instr, join *ir.Block) {
+	if e.append(in); join != nil {
+		e.jump(join)
+	}
+}
+
+// callHandler turns an operator into a call of its first operand's metamethod.
+func (n *inliner) callHandler(e *emitter, in *ir.Instr) bool {
+	if in.Op > ir.OpBitNot || len(in.Handler.Functions) != 1 || in.Handler.Vague {
+		return false
+	}
+	join, general := n.newJoin(e, in), e.newBlock()
+	general.Cold = true
+	handler := e.primitive(guess.HandlerPrimitive, ir.TypeAny, in.Args[0])
+	handler.Keys, handler.Result().Guess = []string{guess.Event(in.Op)}, in.Handler
+	e.optionalGuard(e.isType(handler.Result(), ir.TypeFunction), general)
+	call := in.Derive(ir.OpCall, slices.Clone(in.Results), handler.Result(), in.Args[0], in.Args[len(in.Args)-1])
+	call.Names = []ir.Name{{Kind: "metamethod", Text: in.Op.String()}}
+	if e.at = call; !n.expand(e, call) {
+		e.append(call)
+	}
+	e.jump(join)
+	e.block, in.Hint = general, ir.Hint{}
+	n.finishArm(e, in, join)
+	n.finish(e, join)
+	return true
+}
+
+func (n *inliner) isWorthInlining(call *ir.Instr, callee *ir.Function, isOneOfMany bool) bool {
+	depth := 0
+	for outer := call; outer != nil; outer = outer.Inlined {
+		if depth++; outer.Source(n.f) == callee || depth > maxInlineDepth {
+			return false
+		}
+	}
+	if callee == n.f || callee.Parent == nil || callee.Compact || call.Spread && callee.Varargs != nil {
+		return false
+	}
+	size, limit := hotSize(callee), smallFunction
+	switch {
+	case size <= tinyFunction:
+		return n.size < maxFastFunction
+	case isOneOfMany || n.cycles[callee] == n.cycles[n.f] || callsItself(callee):
+		limit = 2 * tinyFunction
+	case slices.ContainsFunc(call.Args[1:], n.isClosure):
+		limit = largeFunction
+	case n.inLoop || slices.ContainsFunc(call.Args[1:], n.isFreshTable):
+		limit = largeFunction / 2
+	}
+	return size <= limit && n.size+size <= maxInlinedCaller && n.p.inlined+size <= inliningBudget
+}
+
+func callsItself(f *ir.Function) bool {
+	for _, in := range f.Instrs() {
+		if slices.Contains(likelyCallees(in), f) {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *inliner) isClosure(value *ir.Value) bool {
+	return value.Known != nil && value.Type.Is(ir.TypeFunction)
+}
+
+func (n *inliner) isFreshTable(value *ir.Value) bool {
+	return n.definitions.Of(value, ir.OpNewTable) != nil
+}
+
+// withArguments returns a copy of a call in which a spread pack is cut to what a callee takes.
+func withArguments(e *emitter, call *ir.Instr, callee *ir.Function) *ir.Instr {
+	call = call.Clone()
+	if !call.Spread || callee.Varargs != nil {
+		return call
+	}
+	pack := call.Args[len(call.Args)-1]
+	call.Args, call.Spread = call.Fixed(), false
+	if given := len(call.Args) - 1; given < len(callee.Params) {
+		unpack := e.append(call.Derive(ir.OpUnpack, twins(e.f, callee.Params[given:]), pack))
+		for _, result := range unpack.Results {
+			result.Type, result.Known = ir.TypeAny, nil
+		}
+		call.Args = append(call.Args, unpack.Results...)
+	}
+	return call
+}
+
+// inline emits a callee's body. Its returns assign the call's results and go to join,
+// or stay returns if there is none.
+func (n *inliner) inline(e *emitter, call *ir.Instr, closure *ir.Value, callee *ir.Function, join *ir.Block) {
+	size := hotSize(callee)
+	n.size += size
+	n.p.inlined += max(0, size-tinyFunction/2)
+	args := withArguments(e, call, callee).Args[1:]
+	site := call.Derive(ir.OpCall, nil)
+	site.Names, site.Tail = call.Names, call.Tail || call.Op == ir.OpTailCall
+	c := &copier{f: n.f, callee: callee, values: map[*ir.Value]*ir.Value{callee.Self: closure}, sites: map[*ir.Instr]*ir.Instr{nil: site}}
+	for i, arg := range padded(args, len(callee.Params)) {
+		c.values[callee.Params[i]] = arg
+	}
+	if callee.Varargs != nil {
+		extra := slices.Clone(args[min(len(args), len(callee.Params)):])
+		c.values[callee.Varargs] = e.compute(ir.OpPack, ir.TypeAny|ir.TypePack, extra...).Result()
+		c.extra = extra
+	}
+	blocks := make([]*ir.Block, len(callee.Blocks))
+	for id, source := range callee.Blocks {
+		blocks[id] = e.newBlock()
+		blocks[id].Cold = source.Cold
+	}
+	e.jump(blocks[0])
+	for id, source := range callee.Blocks {
+		block := blocks[id]
+		block.Params = c.all(source.Params)
+		for _, in := range source.Instrs {
+			block.Instrs = append(block.Instrs, c.instr(in))
+		}
+		for _, edge := range source.Succs {
+			block.Succs = append(block.Succs, ir.Edge{To: blocks[edge.To.ID], Args: c.all(edge.Args)})
+		}
+		if last := block.Terminator(); join != nil && (last.Op == ir.OpReturn || last.Op == ir.OpTailCall) {
+			block.Instrs = block.Instrs[:len(block.Instrs)-1]
+			returnTo(&emitter{f: n.f, block: block, at: last}, call, join)
+		}
+	}
+}
+
+// returnTo emits what an inlined return or tail call becomes.
+func returnTo(e *emitter, call *ir.Instr, join *ir.Block) {
+	last, results := e.at, slices.Clone(call.Results)
+	switch {
+	case last.Op == ir.OpTailCall:
+		last.Op, last.Tail, last.Results, last.Open = ir.OpCall, true, results, call.Open
+		e.append(last)
+	case call.Open && len(last.Args) == 1:
+		e.move(results[0], last.Args[0])
+	case call.Open:
+		e.append(last.Derive(ir.OpPack, results, last.Args...)).Spread = last.Spread
+	default:
+		fixed := last.Fixed()
+		if last.Spread && len(fixed) < len(results) {
+			e.append(last.Derive(ir.OpUnpack, results[len(fixed):], last.Args[len(fixed)]))
+			results = results[:len(fixed)]
+		}
+		for i, value := range padded(fixed, len(results)) {
+			e.move(results[i], value)
+		}
+	}
+	e.jump(join)
+}
+
+// copier moves a callee's code into a caller.
+type copier struct {
+	f, callee *ir.Function
+	values    map[*ir.Value]*ir.Value
+	sites     map[*ir.Instr]*ir.Instr // the calls that code was inlined at; nil stands for the new one
+	extra     []*ir.Value             // the callee's "..."
+}
+
+func (c *copier) all(values []*ir.Value) []*ir.Value {
+	copies := slices.Clone(values)
+	for i, value := range values {
+		if value.Const == nil {
+			if c.values[value] == nil {
+				c.values[value] = twin(c.f, value)
+			}
+			copies[i] = c.values[value]
+		}
+	}
+	return copies
+}
+
+func (c *copier) site(call *ir.Instr) *ir.Instr {
+	if c.sites[call] == nil {
+		site := call.Clone()
+		site.Origin, site.Inlined = call.Source(c.callee), c.site(call.Inlined)
+		c.sites[call] = site
+	}
+	return c.sites[call]
+}
+
+func (c *copier) instr(in *ir.Instr) *ir.Instr {
+	copied := in.Clone()
+	copied.Args, copied.Results = c.all(in.Args), c.all(in.Results)
+	copied.Origin, copied.Inlined = in.Source(c.callee), c.site(in.Inlined)
+	if in.Spread && in.Args[len(in.Args)-1] == c.callee.Varargs {
+		copied.Args, copied.Spread = append(copied.Fixed(), c.extra...), false
+	}
+	return copied
+}

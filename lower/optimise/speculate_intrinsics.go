@@ -1,0 +1,295 @@
+package optimise
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// intrinsic is the fast form of a library function, for one number of arguments.
+type intrinsic struct {
+	operands []ir.Type // 0 takes any value
+	// Either a primitive of the operands with the types of its result, failure included...
+	primitive string
+	result    ir.Type
+	// ...or code that emits the form. It reports false, having emitted only tests, if there is none.
+	emit func(s *speculator, call *ir.Instr, args []*ir.Value) bool
+}
+
+const (
+	anInt    = ir.TypeInt
+	aNumber  = ir.TypeNumber
+	aString  = ir.TypeString
+	aTable   = ir.TypeTable
+	orFailed = ir.TypeFailure
+)
+
+func takes(types ...ir.Type) []ir.Type { return types }
+
+// intrinsicsOf returns the fast forms of a library function such as "math_floor". The
+// primitives are in the runtime's intrinsics.h.
+func intrinsicsOf(name string) []intrinsic {
+	one := func(operands []ir.Type, primitive string, result ir.Type) intrinsic {
+		return intrinsic{operands: operands, primitive: primitive, result: result}
+	}
+	switch name {
+	case "math_floor", "math_ceil":
+		return []intrinsic{one(takes(aNumber), "rt_try_"+name, anInt|orFailed)}
+	case "math_sqrt", "math_sin", "math_cos", "math_exp", "math_log":
+		return []intrinsic{one(takes(aNumber), "rt_"+name, ir.TypeFloat)}
+	case "math_abs":
+		return []intrinsic{one(takes(aNumber), "rt_number_abs", aNumber)}
+	case "math_min", "math_max":
+		return []intrinsic{one(takes(aNumber, aNumber), "rt_number_"+name[len("math_"):], aNumber)}
+	case "string_len":
+		return []intrinsic{one(takes(aString), "rt_string_length", anInt)}
+	case "string_byte":
+		return []intrinsic{{operands: takes(aString), emit: byteAt}, {operands: takes(aString, anInt), emit: byteAt}, {operands: takes(aString, anInt, anInt), emit: byteAt}}
+	case "string_char":
+		return []intrinsic{one(takes(anInt), "rt_try_string_char", aString|orFailed)}
+	case "string_sub":
+		return []intrinsic{{operands: takes(aString, anInt), emit: substring}, {operands: takes(aString, anInt, anInt), emit: substring}}
+	case "table_insert":
+		return []intrinsic{{operands: takes(aTable, 0), emit: appendItem}}
+	case "table_remove":
+		return []intrinsic{{operands: takes(aTable), emit: popItem}}
+	case "base_type":
+		return []intrinsic{{operands: takes(0), emit: typeName}}
+	case "base_rawequal":
+		return []intrinsic{one(takes(0, 0), "rt_raw_equal", ir.TypeBool)}
+	case "base_rawget":
+		return []intrinsic{one(takes(aTable, 0), "rt_raw_get", ir.TypeAny)}
+	case "base_getmetatable":
+		return []intrinsic{one(takes(0), "rt_try_get_metatable", aTable|ir.TypeNil|orFailed)}
+	case "base_setmetatable":
+		return []intrinsic{{operands: takes(aTable, aTable), emit: setMetatable}}
+	case "base_pairs":
+		return []intrinsic{{operands: takes(aTable), emit: pairs}}
+	case "base_ipairs":
+		return []intrinsic{{operands: takes(aTable), emit: ipairs}}
+	case "base_next":
+		return []intrinsic{{operands: takes(aTable), emit: next}, {operands: takes(aTable, 0), emit: next}}
+	case "base_ipairs_step":
+		return []intrinsic{{operands: takes(aTable, anInt), emit: nextItem}}
+	default:
+		return nil
+	}
+}
+
+// intrinsic replaces a call of a library function by its fast form.
+func (s *speculator) intrinsic(call *ir.Instr) bool {
+	symbol := likelyBuiltin(call.Args[0])
+	name := strings.TrimPrefix(symbol, "rt_builtin_")
+	confirm := func() {
+		if expected := ir.Const(ir.Constant{Kind: ir.ConstBuiltin, Text: symbol}); call.Args[0].Const == nil {
+			s.realise(call.Args[0])
+			s.require(s.primitive("rt_is_same", ir.TypeBool, call.Args[0], expected).Result())
+			s.assign(call.Args[0], expected)
+		}
+	}
+	forms := intrinsicsOf(name)
+	if forms == nil && name != "base_assert" && name != "base_select" {
+		return false
+	}
+	if pack := call.Args[len(call.Args)-1]; call.Spread && pack != s.f.Varargs && pack.Guess != nil && pack.Guess.Single {
+		s.requireType(pack, ir.TypeAny)
+		call.Spread = false
+	}
+	args := call.Args[1:]
+	switch {
+	case name == "base_select":
+		return s.selectArguments(call, confirm)
+	case call.Spread:
+		return false
+	case name == "base_assert" && len(args) > 0 && !s.typeOf(args[0]).Is(ir.TypeFalsy):
+		confirm()
+		s.requireType(args[0], ^ir.TypeFalsy)
+		s.give(call, args...)
+		return true
+	}
+	at := slices.IndexFunc(forms, func(form intrinsic) bool { return s.suits(form, args) })
+	if at < 0 {
+		return false
+	}
+	confirm()
+	form := forms[at]
+	for i, wanted := range form.operands {
+		if likely := likelyTypes(args[i], s.typeOf(args[i])); likely.May(wanted) && !isVague(args[i]) {
+			wanted &= likely
+		}
+		if wanted != 0 {
+			s.requireType(args[i], wanted)
+		}
+	}
+	if form.emit != nil {
+		return form.emit(s, call, args)
+	}
+	s.realise(args...)
+	attempt := s.at.Derive(ir.OpPrimitive, []*ir.Value{s.value(form.result)}, args...)
+	attempt.Primitive, attempt.Mask = form.primitive, form.result
+	s.appendTyped(attempt)
+	s.requireType(attempt.Result(), ir.TypeAny)
+	s.give(call, attempt.Result())
+	return true
+}
+
+func (s *speculator) suits(form intrinsic, args []*ir.Value) bool {
+	if len(form.operands) != len(args) {
+		return false
+	}
+	for i, wanted := range form.operands {
+		if likely := likelyTypes(args[i], s.typeOf(args[i])); wanted != 0 && (!s.typeOf(args[i]).May(wanted) || likely != 0 && !likely.May(wanted)) {
+			return false
+		}
+	}
+	return true
+}
+
+func typeName(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	subject := args[0]
+	if s.virtuals[subject] != nil {
+		s.give(call, ir.String("table"))
+		return true
+	}
+	s.give(call, s.primitive("rt_name_of_type", aString, subject).Result())
+	if len(call.Results) > 0 {
+		s.typeNames[call.Result()] = subject
+	}
+	return true
+}
+
+func byteAt(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	index := append(slices.Clone(args), ir.Int(1))[1]
+	if len(args) == 3 && !sameValue(index, args[2]) {
+		return false
+	}
+	// Past the end there is no result at all, which only a fixed number of results turns into nil.
+	if call.Open || call.Op == ir.OpTailCall || len(call.Results) > 0 && s.plan.soon[call.Result()] != 0 {
+		found := s.primitive("rt_string_byte", anInt|ir.TypeNil, args[0], index).Result()
+		s.requireType(found, anInt)
+		s.give(call, found)
+	} else {
+		s.give(call, s.primitive("rt_string_byte", anInt|ir.TypeNil, args[0], index).Result())
+	}
+	return true
+}
+
+func substring(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	last := append(slices.Clone(args), ir.Int(-1))[2]
+	if args[1] == last {
+		s.give(call, s.primitive("rt_string_at", aString, args[0], last).Result())
+		return true
+	}
+	piece := s.primitive("rt_try_string_sub", aString|orFailed, args[0], args[1], last).Result()
+	s.requireType(piece, aString)
+	s.give(call, piece)
+	return true
+}
+
+func appendItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	if call.Op == ir.OpTailCall || len(call.Results) > 0 {
+		return false
+	}
+	s.realise(args...)
+	s.require(s.primitive("rt_try_table_insert", ir.TypeBool, args...).Result())
+	s.didEffect()
+	return true
+}
+
+func popItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	s.realise(args...)
+	s.require(s.primitive("rt_can_pop", ir.TypeBool, args[0]).Result())
+	s.give(call, s.primitive("rt_pop", ir.TypeAny, args[0]).Result())
+	s.didEffect()
+	return true
+}
+
+func setMetatable(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	s.realise(args[1])
+	table := s.virtuals[args[0]]
+	if table == nil || table.metatable != nil {
+		return false
+	}
+	s.require(s.primitive("rt_is_ordinary_metatable", ir.TypeBool, args[1]).Result())
+	s.change(table, func(v *virtual) { v.metatable = args[1] })
+	s.give(call, args[0])
+	return true
+}
+
+func pairs(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	s.realise(args...)
+	s.require(s.primitive("rt_lacks_pairs", ir.TypeBool, args[0]).Result())
+	s.give(call, builtin("base.next"), args[0], ir.Nil())
+	return true
+}
+
+func ipairs(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	s.give(call, builtin("base.ipairs_step"), args[0], ir.Int(0))
+	return true
+}
+
+// wantsPair reports whether a call takes a fixed number of results. An iterator gives one result at the end, not two.
+func wantsPair(call *ir.Instr) bool { return !call.Open && call.Op != ir.OpTailCall }
+
+func next(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	if !wantsPair(call) {
+		return false
+	}
+	s.realise(args...)
+	var cursor *ir.Value
+	if h := s.headers[s.here.block]; h != nil && h.cursor != nil && s.here.index == 0 {
+		cursor = h.cursor
+	} else {
+		cursor = s.primitive("rt_cursor_after", anInt, padded(args, 2)...).Result()
+	}
+	s.require(s.primitive("rt_is_cursor", ir.TypeBool, cursor).Result())
+	step := s.primitive("rt_next", anInt, args[0], cursor)
+	step.Results = append(step.Results, s.value(ir.TypeAny), s.value(ir.TypeAny))
+	s.move(cursor, step.Result())
+	s.give(call, step.Results[1:]...)
+	return true
+}
+
+func nextItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	if !wantsPair(call) {
+		return false
+	}
+	s.realise(args...)
+	index := s.primitive("rt_int_add", anInt, args[1], ir.Int(1)).Result()
+	item := s.primitive("rt_try_get_item", ir.TypeAny|orFailed, args[0], index).Result()
+	s.requireType(item, ir.TypeAny)
+	s.give(call, s.primitive("rt_unless_nil", anInt|ir.TypeNil, index, item).Result(), item)
+	return true
+}
+
+// selectArguments handles select, whose arguments are most often a spread "...".
+func (s *speculator) selectArguments(call *ir.Instr, confirm func()) bool {
+	args := call.Args[1:]
+	if len(args) == 0 || call.Spread && len(args) != 2 {
+		return false
+	}
+	withRest := func(primitive string, t ir.Type, first ...*ir.Value) *ir.Value {
+		s.realise(args...)
+		in := s.primitive(primitive, t, slices.Concat(first, args[1:])...)
+		in.Spread = call.Spread
+		return in.Result()
+	}
+	if text, _ := args[0].ShortString(); text == "#" {
+		confirm()
+		s.give(call, withRest("rt_count", anInt))
+		return true
+	}
+	if !wantsPair(call) || !s.suits(intrinsic{operands: takes(anInt)}, args[:1]) || args[0].Const != nil && args[0].Const.Int < 1 {
+		return false
+	}
+	confirm()
+	s.requireType(args[0], anInt)
+	s.require(s.primitive("rt_is_list_position", ir.TypeBool, args[0]).Result())
+	var picked []*ir.Value
+	for i := range call.Results {
+		picked = append(picked, withRest("rt_nth", ir.TypeAny, s.primitive("rt_int_add", anInt, args[0], ir.Int(int64(i-1))).Result()))
+	}
+	s.give(call, picked...)
+	return true
+}

@@ -1,0 +1,266 @@
+package optimise
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/neap-lua/neap/lower/guess"
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// specialise emits the fast form of an instruction, or reports that it has none.
+func (s *speculator) specialise(in *ir.Instr) bool {
+	var table *virtual
+	if len(in.Args) > 0 {
+		table = s.virtuals[in.Args[0]]
+	}
+	switch in.Op {
+	case ir.OpNewTable:
+		return s.newVirtual(in)
+	case ir.OpGet, ir.OpMethod:
+		return table != nil && s.getVirtual(in, table) || s.get(in)
+	case ir.OpSet:
+		return table != nil && s.setVirtual(in, table) || s.set(in)
+	case ir.OpInitField:
+		return table != nil && s.setVirtual(in, table)
+	case ir.OpCall, ir.OpTailCall, ir.OpIterate:
+		return s.intrinsic(in)
+	case ir.OpKeep:
+		s.keepVirtuals(in)
+	case ir.OpIsType, ir.OpNot:
+		if in.Op == ir.OpIsType {
+			s.tests[in.Result()] = in
+		}
+		outcome := resultType(in, []ir.Type{s.typeOf(in.Args[0])}, 0)
+		if outcome == ir.TypeBool {
+			return false
+		}
+		s.assign(in.Result(), ir.Bool(outcome == ir.TypeTrue))
+	case ir.OpNarrow:
+		if in.Function != nil {
+			return false
+		}
+		s.assign(in.Result(), in.Args[0])
+		s.assume(in.Result(), in.Mask)
+	case ir.OpUnpack:
+		if s.typeOf(in.Args[0]).May(ir.TypePack) {
+			return false
+		}
+		s.give(in, in.Args[0])
+	case ir.OpMarkClose, ir.OpClose:
+		return s.typeOf(in.Args[0]).Is(ir.TypeFalsy)
+	case ir.OpPrimitive:
+		if in.Primitive == guess.HandlerPrimitive && table != nil && table.metatable != nil {
+			in.Primitive, in.Args = "rt_handler_in", []*ir.Value{table.metatable}
+		}
+		return false
+	case ir.OpEqual:
+		return s.equal(in)
+	case ir.OpLength:
+		return s.length(in)
+	default:
+		return s.arithmetic(in)
+	}
+	return true
+}
+
+// give assigns an instruction's results, or returns the values if it is a tail call.
+func (s *speculator) give(in *ir.Instr, values ...*ir.Value) {
+	switch {
+	case in.Op == ir.OpTailCall:
+		s.realise(values...)
+		s.effect(ir.OpReturn, values...)
+	case in.Open && len(values) != 1:
+		s.realise(values...)
+		s.append(in.Derive(ir.OpPack, in.Results, values...))
+	default:
+		for i, value := range padded(values, len(in.Results)) {
+			s.assign(in.Results[i], value)
+		}
+	}
+}
+
+// giveUnlessFailed makes a primitive's result that of an instruction. One test covers both
+// its failure and what the next instructions demand.
+func (s *speculator) giveUnlessFailed(in, attempt *ir.Instr) {
+	wanted := ir.TypeAny
+	if len(in.Results) > 0 && s.plan.soon[in.Result()] != 0 {
+		wanted = s.plan.soon[in.Result()]
+	}
+	s.requireType(attempt.Result(), wanted)
+	s.give(in, attempt.Result())
+}
+
+// meetDemands tests an instruction's operands, and reports whether it has a demand of each.
+func (s *speculator) meetDemands(in *ir.Instr) bool {
+	wanted := make([]ir.Type, len(in.Args))
+	for i, arg := range in.Args {
+		if wanted[i] = demand(in, i, s.typeOf); s.typeOf(arg).Is(ir.TypeNumber) && !s.typeOf(arg).May(wanted[i]) && in.Op < ir.OpBitAnd {
+			wanted[i] = ir.TypeNumber
+		}
+		if !s.typeOf(arg).May(wanted[i]) {
+			return false
+		}
+	}
+	for i, arg := range in.Args {
+		s.requireType(arg, wanted[i])
+	}
+	return true
+}
+
+func (s *speculator) arithmetic(in *ir.Instr) bool {
+	if in.Op == ir.OpForStep {
+		return false
+	}
+	if len(in.Args) == 0 || !s.meetDemands(in) {
+		if in.Op != ir.OpLess && in.Op != ir.OpLessEqual || in.Overloaded {
+			return false
+		}
+		s.realise(in.Args...)
+		s.giveUnlessFailed(in, s.primitive("rt_try_"+in.Op.String(), ir.TypeBool|ir.TypeFailure, in.Args...))
+		return true
+	}
+	if in.Op == ir.OpFloorDiv || in.Op == ir.OpMod || in.Op == ir.OpForPrepare {
+		if divisor := in.Args[len(in.Args)-1]; !isNonzero(divisor) && s.typeOf(divisor).May(ir.TypeInt) {
+			s.require(s.primitive("rt_is_divisor", ir.TypeBool, divisor).Result())
+		}
+		in.Guarded = true
+	}
+	s.appendTyped(in)
+	return true
+}
+
+var typesByName = map[string]ir.Type{
+	"nil": ir.TypeNil, "boolean": ir.TypeBool, "number": ir.TypeNumber, "string": ir.TypeString,
+	"table": ir.TypeTable, "function": ir.TypeFunction,
+}
+
+func (s *speculator) equal(in *ir.Instr) bool {
+	for i, arg := range in.Args {
+		name, _ := in.Args[1-i].ShortString()
+		if subject := s.typeNames[arg]; subject != nil && typesByName[name] != 0 {
+			// type(x) == "table" is a test of x's tag.
+			in.Op, in.Mask, in.Args, in.Names = ir.OpIsType, typesByName[name], []*ir.Value{subject}, nil
+			return s.specialise(in)
+		}
+	}
+	s.realise(in.Args...)
+	a, b := s.typeOf(in.Args[0]), s.typeOf(in.Args[1])
+	switch {
+	case !(a & b).May(ir.TypeTable | ir.TypeOther):
+		s.appendTyped(in)
+	case in.Overloaded:
+		return false
+	default:
+		s.giveUnlessFailed(in, s.primitive("rt_try_equal", ir.TypeBool|ir.TypeFailure, in.Args...))
+	}
+	return true
+}
+
+func (s *speculator) length(in *ir.Instr) bool {
+	if in.Overloaded {
+		return false
+	}
+	s.realise(in.Args...)
+	if s.meetDemands(in); s.typeOf(in.Args[0]) == ir.TypeString {
+		s.appendTyped(in)
+	} else {
+		s.giveUnlessFailed(in, s.primitive("rt_try_len", ir.TypeInt|ir.TypeFailure, in.Args...))
+	}
+	return true
+}
+
+func isEvent(key string) bool { return strings.HasPrefix(key, "__") }
+
+// checkOperands tests the operands of a table access, and reports whether its object is then a table.
+func (s *speculator) checkOperands(in *ir.Instr) bool {
+	s.realise(in.Args...)
+	for i, arg := range in.Args {
+		if wanted := demand(in, i, s.typeOf); s.typeOf(arg).May(wanted) {
+			s.requireType(arg, wanted)
+		}
+	}
+	return !in.Overloaded && s.typeOf(in.Args[0]) == ir.TypeTable
+}
+
+// slotOf tests the shape of an access's table if that can be told, and returns the slot of its key.
+func (s *speculator) slotOf(in *ir.Instr, key string) *ir.Value {
+	object := in.Args[0]
+	if object.Guess == nil || !slices.Contains(object.Guess.Shape, key) || isEvent(key) {
+		return nil
+	}
+	test := s.primitive("rt_has_shape", ir.TypeBool, object)
+	test.Keys = object.Guess.Shape
+	s.require(test.Result())
+	return ir.Int(int64(slices.Index(test.Keys, key)))
+}
+
+func (s *speculator) get(in *ir.Instr) bool {
+	object, key := in.Args[0], in.Args[1]
+	name, isNamed := key.ShortString()
+	isTable, wanted := s.checkOperands(in), s.plan.soon[in.Result()]
+	var attempt *ir.Instr
+	try := func(primitive string, args ...*ir.Value) {
+		attempt = s.primitive(primitive, ir.TypeAny|ir.TypeFailure, args...)
+		if isNamed {
+			attempt.Keys = []string{name}
+		}
+	}
+	switch {
+	case in.Op == ir.OpMethod && s.p.pristine["string."+name] && likelyTypes(object, s.typeOf(object)) == ir.TypeString && !isVague(object):
+		s.requireType(object, ir.TypeString)
+		s.give(in, builtin("string."+name))
+		return true
+	case isNamed && !in.Overloaded && (in.Inherited || in.Op == ir.OpMethod && !isTable):
+		try("rt_try_get_method", object)
+	case !isTable:
+		return false
+	case isNamed:
+		if slot := s.slotOf(in, name); slot == nil {
+			try("rt_try_get_field", object)
+		} else if wanted != 0 {
+			try("rt_slot", object, slot)
+		} else {
+			try("rt_try_get_slot", object, slot)
+		}
+	case s.typeOf(key) == ir.TypeInt && wanted != 0:
+		try("rt_try_get_present_item", object, key)
+	case s.typeOf(key) == ir.TypeInt:
+		try("rt_try_get_item", object, key)
+	case s.typeOf(key) == ir.TypeString:
+		try("rt_try_get_string", object, key)
+	default:
+		try("rt_try_get", object, key)
+	}
+	s.giveUnlessFailed(in, attempt)
+	return true
+}
+
+func (s *speculator) set(in *ir.Instr) bool {
+	object, key, value := in.Args[0], in.Args[1], in.Args[2]
+	name, isNamed := key.ShortString()
+	if isEvent(name) || !s.checkOperands(in) {
+		return false
+	}
+	verb := "rt_try_set"
+	if in.Scalars && s.typeOf(value).Is(ir.TypeNumber|ir.TypeBool) {
+		verb = "rt_try_put"
+	}
+	var store *ir.Instr
+	switch {
+	case isNamed:
+		if slot := s.slotOf(in, name); slot != nil {
+			store = s.primitive(verb+"_slot", ir.TypeBool, object, slot, value)
+		} else {
+			store = s.primitive(verb+"_field", ir.TypeBool, object, value)
+			store.Keys = []string{name}
+		}
+	case s.typeOf(key) == ir.TypeInt:
+		store = s.primitive(verb+"_int", ir.TypeBool, object, key, value)
+	default:
+		store = s.primitive("rt_try_set", ir.TypeBool, object, key, value)
+	}
+	s.require(store.Result())
+	s.didEffect()
+	return true
+}
