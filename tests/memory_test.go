@@ -78,6 +78,13 @@ func TestEachAllocationCanFail(t *testing.T) {
 	}
 }
 
+func TestExhaustedMemoryIsCatchable(t *testing.T) {
+	t.Parallel()
+	slow(t)
+	f := newFolder(t, map[string]string{"exhaust.lua": readFile(t, "testdata/exhaust.lua")})
+	f.shell("neap build exhaust.lua; ulimit -v 80000; ./exhaust").prints("true\n")
+}
+
 // The stress mode runs whole collections. These advance a few objects at a time, while the program runs.
 func TestCollectionsInSmallSteps(t *testing.T) {
 	t.Parallel()

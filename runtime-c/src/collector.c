@@ -71,6 +71,7 @@ void rt_consult_collector(void) {
     Collector *collector = rt->collector;
     int64_t credit = collector->is_running ? headroom(collector) : 32 * STEP_BYTES;
     collector->is_step_due = credit < 0;
+    if (rt->heap->reserve == NULL && credit > STEP_BYTES) credit = STEP_BYTES;
     if (collector->is_step_due || rt->heap->reserve == NULL) rt_request_safepoint();
     bool is_exact = false;
 #ifdef RT_CHECKED
@@ -181,12 +182,8 @@ static int64_t work_due(Collector *collector) {
 
 void rt_collector_safepoint(void) {
     Collector *collector = rt->collector;
-    if (rt->memory_ran_out) {
-        rt->memory_ran_out = false;
-        rt_out_of_memory();
-    }
+    rt_recover_memory();
     if (collector->is_step_due && !collector->is_finalizing) run(collector, work_due(collector));
-    rt_restore_reserve();
 }
 
 void rt_register_finalizer(Object *object) {

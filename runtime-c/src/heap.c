@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "collector.h"
 #include "error.h"
 #include "heap_internal.h"
 
@@ -40,24 +41,53 @@ void rt_close_heap(void) {
     free(rt->heap);
 }
 
+static size_t footprint(const Heap *heap) { return heap->chunk_bytes + heap->other_bytes; }
+
+static void note_failure(Heap *heap) {
+    heap->has_failed = true;
+    rt_request_safepoint();
+}
+
+static void note_full(Heap *heap) {
+    heap->bytes_when_full = rt_heap_bytes();
+    heap->footprint_when_full = footprint(heap);
+    rt->memory_ran_out = true;
+    note_failure(heap);
+    rt_set_credit(0);
+}
+
 void rt_draw_on_reserve(void) {
     Heap *heap = rt->heap;
     if (heap->reserve == NULL) give_up();
     free(heap->reserve);
     heap->reserve = NULL;
-    heap->bytes_when_full = rt_heap_bytes();
-    rt->memory_ran_out = true;
-    rt_request_safepoint();
+    note_full(heap);
 }
 
-void rt_restore_reserve(void) {
+static bool has_much_been_freed(const Heap *heap) {
+    return rt_heap_bytes() + 2 * RESERVE_SIZE + heap->bytes_when_full / 16 < heap->bytes_when_full;
+}
+
+// While the reserve is out, each part of it that the program uses up is another error.
+void rt_recover_memory(void) {
     Heap *heap = rt->heap;
-    if (heap->reserve != NULL || rt->memory_ran_out ||
-        rt_heap_bytes() + 2 * RESERVE_SIZE > heap->bytes_when_full)
-        return;
-    heap->bytes_when_full = rt_heap_bytes();
-    rt_trim_pages();
-    heap->reserve = malloc(RESERVE_SIZE);
+    if (heap->reserve == NULL && footprint(heap) > heap->footprint_when_full + RESERVE_SIZE / 8)
+        note_full(heap);
+    bool must_raise = rt->memory_ran_out;
+    rt->memory_ran_out = false;
+    if (heap->has_failed) {
+        heap->has_failed = false;
+        rt_collect();
+    }
+    if (heap->reserve == NULL && has_much_been_freed(heap)) {
+        must_raise = false;
+        heap->bytes_when_full = rt_heap_bytes();
+        rt_trim_pages();
+        heap->reserve = malloc(RESERVE_SIZE);
+    }
+    if (!must_raise) return;
+    note_failure(heap); // so that what the error drops is collected at once
+    rt_out_of_memory();
 }
 
 void *rt_system_memory(size_t size) {
@@ -101,7 +131,10 @@ static void *resize_outside_pages(void *block, size_t size, size_t new_size) {
     if (moved == NULL) {
         rt_trim_pages();
         moved = realloc(block, asked);
-        if (moved == NULL) return NULL;
+    }
+    if (moved == NULL) {
+        note_failure(rt->heap);
+        return NULL;
     }
     if (new_size >= HUGE_BLOCK) rt_prefer_huge_pages(moved, new_size);
     rt_count_bytes((int64_t)new_size - (int64_t)size);

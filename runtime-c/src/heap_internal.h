@@ -18,7 +18,7 @@ typedef struct Page {
 
 // Its pages from `start` to `used` have a Page header. All NULL once it has been given back.
 typedef struct Chunk {
-    char *start, *used, *end;
+    char *block, *start, *used, *end;
 } Chunk;
 
 typedef struct Large {
@@ -49,7 +49,8 @@ typedef struct Heap {
     Large *walk_large;
 
     void *reserve;
-    size_t bytes_when_full; // when the reserve was last drawn on
+    size_t bytes_when_full, footprint_when_full; // when memory last ran out
+    bool has_failed;                             // the system has refused memory since the last safepoint
 
 #ifdef RT_CHECKED
     uint64_t allocations, failing_allocation; // counted from 1
@@ -67,7 +68,9 @@ void rt_set_credit(int64_t credit);
 
 // Gives up the reserve so that a failed allocation can be tried again, or exits if it is gone.
 RT_COLD void rt_draw_on_reserve(void);
-void rt_restore_reserve(void);
+
+// For a safepoint. If memory has been short it collects, and raises unless that has made room.
+RT_RUNS_LUA void rt_recover_memory(void);
 
 // Zeroed memory from the C library, not counted, with the reserve to fall back on.
 void *rt_system_memory(size_t size);

@@ -74,20 +74,32 @@ void rt_prefer_huge_pages(void *block, size_t size) {
 #endif
 }
 
-// Aligned to its size, which is a power of two, so that a large chunk can be one huge page.
-static char *map_chunk(size_t size) {
+// Aligned so that it can be one huge page.
+static char *map_largest_chunk(void) {
+    size_t size = LARGEST_CHUNK;
     char *mapped = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED) return NULL;
     size_t before = size - (uintptr_t)mapped % size;
     munmap(mapped, before);
     if (before < size) munmap(mapped + before + size, size - before);
-    if (size == LARGEST_CHUNK) rt_prefer_huge_pages(mapped + before, size);
+    rt_prefer_huge_pages(mapped + before, size);
     return mapped + before;
 }
 
-static void unmap_chunk(Chunk *chunk) {
-    if (chunk->start != NULL) munmap(chunk->start, (size_t)(chunk->end - chunk->start));
-    *chunk = (Chunk){NULL, NULL, NULL};
+// A small chunk can reuse what malloc has freed. glibc's aligned_alloc leaves gaps that it cannot fill again.
+static Chunk new_chunk(size_t size) {
+    char *block = size == LARGEST_CHUNK ? map_largest_chunk() : malloc(size + RT_PAGE_SIZE);
+    if (block == NULL) return (Chunk){0};
+    char *start = block + (0 - (uintptr_t)block) % RT_PAGE_SIZE;
+    return (Chunk){block, start, start, start + size};
+}
+
+static void free_chunk(Chunk *chunk) {
+    if ((size_t)(chunk->end - chunk->start) == LARGEST_CHUNK)
+        munmap(chunk->block, LARGEST_CHUNK);
+    else
+        free(chunk->block);
+    *chunk = (Chunk){0};
 }
 
 static bool add_chunk(Heap *heap, size_t size) {
@@ -97,11 +109,10 @@ static bool add_chunk(Heap *heap, size_t size) {
         Chunk *chunks = realloc(heap->chunks, (index + 1) * sizeof(Chunk));
         if (chunks == NULL) return false;
         heap->chunks = chunks;
-        heap->chunks[heap->chunk_count++] = (Chunk){NULL, NULL, NULL};
+        heap->chunks[heap->chunk_count++] = (Chunk){0};
     }
-    char *start = map_chunk(size);
-    if (start == NULL) return false;
-    heap->chunks[index] = (Chunk){start, start, start + size};
+    heap->chunks[index] = new_chunk(size);
+    if (heap->chunks[index].start == NULL) return false;
     heap->newest_chunk = index;
     heap->chunk_bytes += size;
     return true;
@@ -168,12 +179,12 @@ void rt_trim_pages(void) {
         for (char *page = chunk->start; page != chunk->used; page += RT_PAGE_SIZE)
             unlink_page(&heap->empty_pages, (Page *)page);
         heap->chunk_bytes -= (size_t)(chunk->end - chunk->start);
-        unmap_chunk(chunk);
+        free_chunk(chunk);
     }
 }
 
 void rt_free_pages(void) {
-    for (size_t i = 0; i < rt->heap->chunk_count; i++) unmap_chunk(&rt->heap->chunks[i]);
+    for (size_t i = 0; i < rt->heap->chunk_count; i++) free_chunk(&rt->heap->chunks[i]);
     free(rt->heap->chunks);
 }
 
