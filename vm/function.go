@@ -5,9 +5,11 @@ import (
 	"reflect"
 
 	"github.com/neap-lua/neap/vm/internal/machine"
+	"github.com/neap-lua/neap/vm/internal/stdlib"
 )
 
 // Func is the Go function that Lua calls fastest. It gets the context of the call into the state.
+// The slice of arguments is lent for the call, and may be reused for the results.
 // An error becomes a Lua error with its text, which pcall can catch. A panic reaches the host.
 //
 // Any other Go function can be given to Lua too. Its arguments are decoded as
@@ -15,15 +17,14 @@ import (
 // a [context.Context] first, be variadic, and return an error last.
 type Func = func(ctx context.Context, args []Value) ([]Value, error)
 
-// functionSize is what a Go function is charged.
-const functionSize = 160
+// maxSpare bounds the slice of arguments that a state keeps for reuse.
+const maxSpare = 16
 
 func (s *State) newFunction(t *machine.Thread, function reflect.Value) machine.Value {
-	t.Charge(functionSize)
 	if direct, ok := reflect.TypeAssert[Func](function); ok {
-		return (&machine.Native{Call: func(t *machine.Thread) int { return s.callDirect(t, direct) }}).Value()
+		return stdlib.NewClosure(t, func(t *machine.Thread) int { return s.callDirect(t, direct) }, 0)
 	}
-	return (&machine.Native{Call: func(t *machine.Thread) int { return s.callReflected(t, function) }}).Value()
+	return stdlib.NewClosure(t, func(t *machine.Thread) int { return s.callReflected(t, function) }, 0)
 }
 
 // checkStopped ends the script if a limit or its context ended it while a Go function ran, whatever that returned.
@@ -37,13 +38,19 @@ func (s *State) checkStopped(t *machine.Thread) {
 }
 
 func (s *State) callDirect(t *machine.Thread, function Func) int {
-	results, err := function(s.ctx, s.wrapAll(t.Args()))
+	args := s.appendWrapped(s.spare[:0], t.Args())
+	s.spare = nil // a nested call makes its own
+	results, err := function(s.ctx, args)
 	if s.checkStopped(t); err != nil {
 		return s.throw(t, err)
 	}
 	needRoom(t, len(results))
 	for _, result := range results {
 		t.Push(result.in(s, t))
+	}
+	if cap(args) <= maxSpare {
+		s.spare = args
+		clear(args[:cap(args)])
 	}
 	return len(results)
 }

@@ -80,7 +80,7 @@ func (s *State) call(ctx context.Context, args []any, callee func(*machine.Threa
 			t.Push(s.encode(t, arg))
 		}
 		t.Call(len(args), machine.AllResults)
-		results = s.wrapAll(t.Args()[below:])
+		results = s.appendWrapped(nil, t.Args()[below:])
 	})
 	return results, err
 }

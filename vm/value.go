@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/neap-lua/neap/vm/internal/machine"
 )
@@ -38,10 +39,10 @@ func (s *State) wrap(raw machine.Value) Value {
 	return Value{raw: raw, state: s}
 }
 
-func (s *State) wrapAll(raw []machine.Value) []Value {
-	values := make([]Value, len(raw))
-	for i := range raw {
-		values[i] = s.wrap(raw[i])
+func (s *State) appendWrapped(values []Value, raw []machine.Value) []Value {
+	values = slices.Grow(values, len(raw))
+	for _, value := range raw {
+		values = append(values, s.wrap(value))
 	}
 	return values
 }

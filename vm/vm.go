@@ -67,6 +67,7 @@ type State struct {
 	host            *stdlib.Host
 	maxInstructions int64
 	types           map[reflect.Type]*userType
+	spare           []Value // for the arguments of the next Func
 	closed          bool
 
 	// The call in progress.
@@ -143,8 +144,8 @@ func (s *State) Preload(name string, module any) error {
 	return s.protect(func(t *machine.Thread) {
 		loader := s.encode(t, module)
 		if _, isChunk := module.(*Chunk); !isChunk {
-			values := []machine.Value{loader}
-			loader = (&machine.Native{Upvalues: values, Call: func(t *machine.Thread) int { return t.Return(values...) }}).Value()
+			value := loader
+			loader = stdlib.NewClosure(t, func(t *machine.Thread) int { return t.Return(value) }, 0, value)
 		}
 		stdlib.RegistryTable(t, stdlib.PreloadKey).SetField(name, loader)
 	})

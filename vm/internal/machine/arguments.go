@@ -19,6 +19,9 @@ func (n *Native) Value() Value { return reference(unsafe.Pointer(n), nativeTag) 
 
 // Register stores functions in a table under their names.
 func (t *Thread) Register(table *Table, functions []Native) {
+	if table.shape == t.state.emptyShape { // no other table will have these keys
+		table.shape = table.shape.dictionary(powerOfTwo(uint32(len(functions))))
+	}
 	for i := range functions {
 		table.SetField(functions[i].Name, functions[i].Value())
 	}

@@ -21,6 +21,8 @@ type State struct {
 	failure   *Error  // set while a panic carries it
 	abandoned []pendingClose
 	closing   bool
+	body      func(*Thread) // on its way from Protect to bodyRunner
+	traceback string        // on its way back
 
 	memory
 	limits
@@ -92,19 +94,28 @@ func (s *State) Protect(body func(*Thread)) (failure *Error) {
 		}
 		t.restore(saved)
 	}()
-	var traceback string
-	call := &Native{Call: func(t *Thread) int { body(t); return 0 }}
-	handler := &Native{hidden: true, Call: func(t *Thread) int {
-		traceback = t.Traceback(t, "", 0)
-		return 1
-	}}
+	s.body, s.traceback = body, ""
 	t.stepAside()
-	t.Push(call.Value())
-	if failure = t.ProtectedCall(0, 0, handler.Value()); failure != nil {
-		failure.Traceback = traceback
+	t.Push(bodyRunner.Value())
+	if failure = t.ProtectedCall(0, 0, tracer.Value()); failure != nil {
+		failure.Traceback, s.traceback = s.traceback, ""
 	}
 	return failure
 }
+
+// The function that Protect calls, and its message handler.
+var (
+	bodyRunner = &Native{Call: func(t *Thread) int {
+		body := t.state.body
+		t.state.body = nil
+		body(t)
+		return 0
+	}}
+	tracer = &Native{hidden: true, Call: func(t *Thread) int {
+		t.state.traceback = t.Traceback(t, "", 0)
+		return 1
+	}}
+)
 
 // Close closes the variables that an abort left open, and runs every finalizer.
 func (s *State) Close() *Error {

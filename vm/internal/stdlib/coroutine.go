@@ -62,7 +62,7 @@ func coroutineWrap(t *machine.Thread) int {
 		}
 		return throw(t, problem, 1)
 	}
-	return result(t, newIterator(t, resume, 0, co.Value()))
+	return result(t, NewClosure(t, resume, 0, co.Value()))
 }
 
 func coroutineIsyieldable(t *machine.Thread) int {

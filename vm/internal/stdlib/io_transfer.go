@@ -212,5 +212,5 @@ func (l *ioLibrary) lines(t *machine.Thread, closeAtEnd bool) machine.Value {
 		}
 		return 0
 	}
-	return newIterator(t, iterate, 0, arguments...)
+	return NewClosure(t, iterate, 0, arguments...)
 }

@@ -144,7 +144,7 @@ func (s *searcher) gmatch(t *machine.Thread) int {
 		from, lastEnd = match.End, match.End
 		return s.pushCaptures(t, p, subject, match, max(p.Captures(), 1))
 	}
-	return result(t, newIterator(t, iterate, p.Size(), t.Arg(1), t.Arg(2)))
+	return result(t, NewClosure(t, iterate, p.Size(), t.Arg(1), t.Arg(2)))
 }
 
 // substitution is a call of gsub in progress.

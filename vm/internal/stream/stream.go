@@ -91,7 +91,8 @@ func (s *Stream) Write(text []byte) (int, error) {
 	if s.buffering == Unbuffered || len(text) > BufferSize || len(s.input) > 0 {
 		return s.writer.Write(text)
 	}
-	s.output = append(s.buffer()[:len(s.output)], text...)
+	s.output = s.buffer()[:len(s.output)+len(text)]
+	copy(s.output[len(s.output)-len(text):], text)
 	if s.buffering == Line && bytes.IndexByte(text, '\n') >= 0 {
 		return len(text), s.Flush()
 	}
