@@ -110,8 +110,9 @@ func IncludedFrom(text string, find func(name string) (string, bool)) []File {
 }
 
 func includedName(line string) (string, bool) {
-	rest, ok := line, true
+	rest := line
 	for _, token := range []string{"#", "include", `"`} {
+		var ok bool
 		if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " \t"), token); !ok {
 			return "", false
 		}

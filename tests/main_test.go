@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -109,8 +110,7 @@ func copyOf(t *testing.T, source string) *folder {
 // with returns the same folder, with more variables for its commands.
 func (f *folder) with(variables ...string) *folder {
 	extended := *f
-	extended.environment = append(variables[:0:0], f.environment...)
-	extended.environment = append(extended.environment, variables...)
+	extended.environment = slices.Concat(f.environment, variables)
 	return &extended
 }
 

@@ -6,11 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/neap-lua/neap/internal/build"
+	"github.com/neap-lua/neap/internal/explain"
 )
 
 func explainCommand() *cobra.Command {
 	var options build.Options
-	var asJSON bool
+	var asJSON, asHTML bool
 	command := &cobra.Command{
 		Use:   "explain [flags] FILE.lua",
 		Short: "Show where each table and closure lives, why, and where it is freed",
@@ -26,12 +27,20 @@ func explainCommand() *cobra.Command {
 				return err
 			case asJSON:
 				return json.NewEncoder(command.OutOrStdout()).Encode(report)
+			case asHTML:
+				c, err := build.Dump("c", options)
+				if err != nil {
+					return err
+				}
+				return explain.WritePage(command.OutOrStdout(), report, c)
 			}
 			report.WriteText(command.OutOrStdout())
 			return nil
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	command.Flags().BoolVar(&asHTML, "html", false, "print the report as one self-contained web page")
+	command.MarkFlagsMutuallyExclusive("json", "html")
 	addCompilerFlags(command.Flags(), &options)
 	return command
 }

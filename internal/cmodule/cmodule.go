@@ -76,7 +76,7 @@ func definitions(path string, preprocess func(path string) (string, error)) ([]s
 	case ".so":
 		return nil, errors.New("a shared object cannot be linked in; give the module's .a, .o or .c files, or let require load it through LUA_CPATH")
 	case ".lua":
-		return nil, errors.New("Lua files are bundled, not linked; use require or --include")
+		return nil, errors.New("a Lua file is bundled, not linked; use require or --include")
 	}
 	return nil, errors.New("not a .c, .o or .a file")
 }
