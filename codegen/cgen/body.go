@@ -76,11 +76,8 @@ func (b *body) write() {
 		b.frame.writeMap(b.unit, b.name)
 	}
 	attribute := ""
-	if !slices.ContainsFunc(b.f.Blocks, b.f.IsHot) && b.f.Parent == nil {
-		attribute = "RT_COLD "
-	}
 	if b.stackTest(b.f) > 0 {
-		attribute += "RT_NOINLINE " // its frame comes after the thunk's test of the stack
+		attribute = "RT_NOINLINE " // its frame comes after the thunk's test of the stack
 	}
 	b.printf("#line %d\n%s%s {\n", max(b.f.Pos.Line, 1), attribute, b.signature(b.f))
 	b.writeDeclarations()
@@ -163,7 +160,7 @@ func (b *body) writeLines() {
 			b.printf("b%d: RT_COLD_LABEL;\n", l.block.ID)
 			next++
 		case l.block != nil && b.labelled[l.block.ID]:
-			b.printf("b%d:\n", l.block.ID)
+			b.printf("b%d:;\n", l.block.ID)
 			next++
 		case l.block == nil:
 			if at := max(l.at, 1); l.chunk != chunk {
@@ -223,8 +220,8 @@ func (b *body) leave(next *ir.Block) {
 	for _, edge := range succs {
 		if text := b.cross(edge); edge.To != next || edge.To.Cold != b.block.Cold {
 			b.emit("%s%s", text, b.jump(edge.To))
-		} else {
-			b.emit("%s;", strings.TrimSuffix(text, "; "))
+		} else if text != "" {
+			b.emit("%s", strings.TrimSpace(text))
 		}
 	}
 }

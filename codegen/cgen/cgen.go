@@ -15,6 +15,7 @@ package cgen
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -53,7 +54,7 @@ type Options struct {
 
 // unitSize is the number of instructions after which a chunk goes on in another
 // unit, so that large chunks compile in parallel.
-const unitSize = 6000
+const unitSize = 4000
 
 // program is what all units share.
 type program struct {
@@ -76,17 +77,19 @@ func Generate(source *ir.Program, options Options) *Output {
 		} else {
 			output.Modules = append(output.Modules, Module{chunk.Module, symbol})
 		}
-		for part, functions := range split(chunk.Functions) {
-			name := p.names.chunks[chunk]
-			if part > 0 {
-				name = fmt.Sprintf("%s_part%d", name, part+1)
+		for _, kind := range []string{"fast", "compact"} {
+			chosen := slices.DeleteFunc(slices.Clone(chunk.Functions), func(f *ir.Function) bool { return isFast(f) != (kind == "fast") })
+			for part, functions := range split(chosen) {
+				name := fmt.Sprintf("%s_%s%d", p.names.chunks[chunk], kind, part+1)
+				output.Files = append(output.Files, File{name + ".c", newUnit(p, name, functions).text()})
+				output.Units = append(output.Units, name+"_unit")
 			}
-			output.Files = append(output.Files, File{name + ".c", newUnit(p, name, functions).text()})
-			output.Units = append(output.Units, name+"_unit")
 		}
 	}
 	return output
 }
+
+func isFast(f *ir.Function) bool { return slices.ContainsFunc(f.Blocks, f.IsHot) }
 
 func split(functions []*ir.Function) [][]*ir.Function {
 	var parts [][]*ir.Function

@@ -146,7 +146,7 @@ func (fr *frame) site(f *ir.Function, in *ir.Instr) int {
 	switch {
 	case in.Tail:
 		kind = "SITE_TAIL_CALL"
-	case in.IsCall():
+	case in.IsCall() || in.Primitive == "rt_iterate":
 		kind = "SITE_CALL"
 	case in.Primitive == "rt_safepoint":
 		kind = "SITE_SAFEPOINT"

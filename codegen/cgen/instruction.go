@@ -209,7 +209,7 @@ func (b *body) spread() string {
 	case value == b.f.Varargs:
 		return "extra_count, extra"
 	case value.Const != nil || formOf(value.Type) != valueForm:
-		return fmt.Sprintf("1, (Value[]){%s}", b.boxed(value))
+		return fmt.Sprintf("1, (Value[1]){%s}", b.boxed(value))
 	default:
 		// A copy, since a variable whose address is taken cannot stay in registers.
 		name := fmt.Sprintf("spread%d", len(b.locals))

@@ -226,7 +226,7 @@ func pack(values []string) string {
 	case 2, 3:
 		return call(fmt.Sprintf("rt_results%d", len(values)), values...)
 	default:
-		return fmt.Sprintf("rt_results_of(%d, (Value[]){%s})", len(values), strings.Join(values, ", "))
+		return fmt.Sprintf("rt_results_of(%d, (Value[%[1]d]){%[2]s})", len(values), strings.Join(values, ", "))
 	}
 }
 
@@ -244,7 +244,7 @@ func (u *unit) onNewStack(f *ir.Function) {
 	if f.Varargs != nil {
 		extra = "extra_count, extra"
 	}
-	u.printf("static RT_COLD RT_NOINLINE %s {\n    Value args[] = {%s};\n", signatureOf(f, name+"_deeper"),
+	u.printf("static RT_COLD RT_NOINLINE %s {\n    Value args[%d] = {%s};\n", signatureOf(f, name+"_deeper"), len(args)+1,
 		strings.Join(slices.Concat(args, []string{"rt_nil()"}), ", "))
 	results := fmt.Sprintf("rt_call_deeper(%d, %s, %d, args, %s)", u.stackTest(f), self, len(args), extra)
 	if f.ReturnsPack {

@@ -39,7 +39,12 @@ func BindCalls(p *Program, whole bool) {
 					splitTailCall(e, in, summaries[in.Callee])
 					return true
 				}
-				in.Op = ir.OpCall
+				if in.Op == ir.OpIterate && in.Args[0].Known == nil && len(in.Results) <= 2 {
+					in.Op, in.Primitive = ir.OpPrimitive, "rt_iterate"
+					in.Results = append(in.Results, e.value(ir.TypeAny))[:2]
+				} else {
+					in.Op = ir.OpCall
+				}
 				return false
 			})
 		}

@@ -8,14 +8,16 @@ import (
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-// fastCodeBudget is how many instructions of a program get fast code. That takes the C
-// compiler several times as long as compact code, so a large program spends it on
-// the functions that are expected to run most.
-const fastCodeBudget = 16000
+// fastCodeBudget returns how many instructions get fast code in a program of a size. Fast
+// code takes the C compiler about eight times as long as compact code, so a large program
+// spends less on it, and only on the functions that are expected to run most.
+func fastCodeBudget(size int) int { return max(2000, 6000-size/5) }
+
+const smallProgram = 1500
 
 // maxFastFunction bounds the instructions of one function's fast code, since a C
 // compiler's time grows faster than the size of a function.
-const maxFastFunction = 3000
+const maxFastFunction = 1500
 
 // Guess brings the guesses about values up to date.
 func Guess(p *Program) { guess.Program(p.Program, p.isOffered()) }
@@ -36,11 +38,16 @@ func ChooseHotCode(p *Program) {
 		}
 	}
 	slices.SortStableFunc(functions, func(a, b *ir.Function) int { return cmp.Compare(heat[b], heat[a]) })
-	budget := fastCodeBudget
+	total := 0
+	for _, f := range functions {
+		total += hotSize(f)
+	}
+	budget := fastCodeBudget(total)
+	p.inliningBudget = budget / 2
 	for _, f := range functions {
 		size := hotSize(f)
 		// A function with no sign of a caller may still have one, so a small program compiles it well.
-		if f.Compact = size > min(budget, maxFastFunction) || heat[f] == 0 && budget < fastCodeBudget*3/4; !f.Compact {
+		if f.Compact = size > min(budget, maxFastFunction) || heat[f] == 0 && total > smallProgram; !f.Compact {
 			budget -= size
 		}
 	}

@@ -14,8 +14,7 @@ const (
 	smallFunction    = 45  // is inlined in any hot code
 	largeFunction    = 160 // is inlined where it meets a closure or a fresh table, or in a loop
 	maxInlinedCaller = 700
-	inliningBudget   = 6000 // for a whole program
-	maxTargets       = 3    // of one call
+	maxTargets       = 3 // of one call
 	maxInlineDepth   = 8
 )
 
@@ -192,15 +191,17 @@ func (n *inliner) isWorthInlining(call *ir.Instr, callee *ir.Function, isOneOfMa
 	size, limit := hotSize(callee), smallFunction
 	switch {
 	case size <= tinyFunction:
-		return n.size < maxFastFunction
+		return n.size < maxFastFunction && (size <= tinyFunction/2 || n.p.inliningBudget > 0)
 	case isOneOfMany || n.cycles[callee] == n.cycles[n.f] || callsItself(callee):
 		limit = 2 * tinyFunction
 	case slices.ContainsFunc(call.Args[1:], n.isClosure):
 		limit = largeFunction
+	case len(callee.Loops()) > 0: // it takes much longer than a call does
+		limit = 2 * tinyFunction
 	case n.inLoop || slices.ContainsFunc(call.Args[1:], n.isFreshTable):
 		limit = largeFunction / 2
 	}
-	return size <= limit && n.size+size <= maxInlinedCaller && n.p.inlined+size <= inliningBudget
+	return size <= limit && n.size+size <= maxInlinedCaller && size <= n.p.inliningBudget
 }
 
 func callsItself(f *ir.Function) bool {
@@ -243,7 +244,7 @@ func withArguments(e *emitter, call *ir.Instr, callee *ir.Function) *ir.Instr {
 func (n *inliner) inline(e *emitter, call *ir.Instr, closure *ir.Value, callee *ir.Function, join *ir.Block) {
 	size := hotSize(callee)
 	n.size += size
-	n.p.inlined += max(0, size-tinyFunction/2)
+	n.p.inliningBudget -= max(0, size-tinyFunction/2)
 	args := withArguments(e, call, callee).Args[1:]
 	site := call.Derive(ir.OpCall, nil)
 	site.Names, site.Tail = call.Names, call.Tail || call.Op == ir.OpTailCall

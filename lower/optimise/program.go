@@ -37,13 +37,13 @@ type Program struct {
 	// Statics counts the variables in static storage.
 	Statics int
 
-	pristine map[string]bool // the library functions, such as "math.floor", that are never replaced
-	inlined  int             // instructions, so far
+	pristine       map[string]bool // the library functions, such as "math.floor", that are never replaced
+	inliningBudget int             // the instructions that inlining may still add
 }
 
 // NewProgram surveys a program as lowering left it.
 func NewProgram(source *ir.Program, options Options) *Program {
-	p := &Program{Program: source, Options: options, WatchesLifetimes: options.Open}
+	p := &Program{Program: source, Options: options, WatchesLifetimes: options.Open, inliningBudget: fastCodeBudget(0) / 2}
 	namesFunc := false
 	for _, f := range source.Functions() {
 		getinfo := map[*ir.Value]bool{}

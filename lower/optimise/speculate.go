@@ -186,13 +186,10 @@ func (s *speculator) generalAt(at position) *ir.Block {
 func (s *speculator) exit() *ir.Block {
 	c := s.checkpoint
 	if c.exit == nil {
-		if c.exit = s.generalAt(c.position); len(c.virtuals) > 0 {
-			stub := &emitter{f: s.f, block: s.f.NewBlock(), at: s.at}
-			stub.block.Cold = true
-			materialise(stub, maps.Clone(c.virtuals), func(*virtual) bool { return true })
-			stub.jump(c.exit)
-			c.exit = stub.block
-		}
+		stub := &emitter{f: s.f, block: s.f.NewBlock(), at: s.at}
+		stub.block.Cold, c.exit = true, stub.block
+		materialise(stub, maps.Clone(c.virtuals), func(*virtual) bool { return true })
+		stub.jump(s.generalAt(c.position))
 	}
 	return c.exit
 }

@@ -94,6 +94,9 @@ RT_INLINE int64_t rt_next(Table *table, int64_t cursor, Borrowed *key, Borrowed 
     return rt_table_next(table, cursor, key, value);
 }
 
+// A generic for's call, for its first two results. It takes a short cut for next and ipairs.
+RT_RUNS_LUA Owned rt_iterate(Borrowed iterator, Borrowed state, Borrowed control, Owned *second);
+
 RT_INLINE Scalar rt_unless_nil(int64_t index, Borrowed item) {
     return item.tag == TAG_NIL ? rt_nil() : rt_int(index);
 }

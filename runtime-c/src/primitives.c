@@ -48,6 +48,8 @@ Scalar rt_try_order_slowly(Borrowed a, Borrowed b, bool or_equal) {
 
 Scalar rt_try_equal_slowly(Borrowed a, Borrowed b) { return rt_try_eq(a, b); }
 
+Borrowed rt_try_get_item_slowly(Table *table, int64_t key) { return rt_try_get_slowly(table, rt_int(key)); }
+
 Borrowed rt_handler_slowly(Table *metatable, FieldCache *cache) {
     uint32_t slot = rt_shape_find(metatable->shape, cache->key);
     if (slot < metatable->shape->count) {

@@ -104,10 +104,12 @@ RT_INLINE Borrowed rt_try_get_slot(Table *table, int64_t slot) {
     return value;
 }
 
+RT_PURE Borrowed rt_try_get_item_slowly(Table *table, int64_t key);
+
 // For a caller that treats nil as failure.
 RT_INLINE Borrowed rt_try_get_present_item(Table *table, int64_t key) {
     if (RT_LIKELY((uint64_t)key - 1 < table->length)) return rt_load(&table->items[key - 1]);
-    return rt_try_get_slowly(table, rt_int(key));
+    return rt_try_get_item_slowly(table, key);
 }
 
 RT_INLINE Borrowed rt_try_get_item(Table *table, int64_t key) {
@@ -117,7 +119,7 @@ RT_INLINE Borrowed rt_try_get_item(Table *table, int64_t key) {
     } else if (key > 0 && table->metatable == NULL && !(table->header.extra & TABLE_HAS_INDEXES)) {
         return rt_nil();
     }
-    return rt_try_get_slowly(table, rt_int(key));
+    return rt_try_get_item_slowly(table, key);
 }
 
 // Metamethods of operators, or nil.
