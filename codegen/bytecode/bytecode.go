@@ -71,6 +71,9 @@ func (p *Prototype) NameAt(end int32, operand int) ir.Name {
 // Opcode is the first byte of an instruction.
 type Opcode uint8
 
+// NoOpcode is a byte that starts no instruction.
+const NoOpcode Opcode = 255
+
 // Format returns the opcode's name and operands.
 func (op Opcode) Format() *Format { return &formats[op] }
 

@@ -138,7 +138,7 @@ type step struct {
 }
 
 // opKeep is a step that emits nothing. It keeps the values in its reads alive, and starts the life of its writes.
-const opKeep Opcode = 255
+const opKeep = NoOpcode
 
 // A value is something that needs a register.
 type value struct {

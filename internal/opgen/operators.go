@@ -85,6 +85,11 @@ func (s side) read(from, to string) jen.Code {
 	return value
 }
 
+// ifExact runs some code only if the operand, an integer, loses nothing as a float.
+func (s side) ifExact(body []jen.Code) []jen.Code {
+	return []jen.Code{jen.If(jen.Id(s.name).Dot("fitsFloat").Call()).Block(body...)}
+}
+
 func (s side) value() jen.Code {
 	if s.role == immediate {
 		return jen.Id("Int").Call(s.read("Int", "Int"))
@@ -161,6 +166,8 @@ func comparisonCase(opcode opcode, left, right side) []jen.Code {
 	return append([]jen.Code{
 		pairing{"Int", "Int", "Int"}.guard(left, right, fast),
 		pairing{"Float", "Float", "Float"}.guard(left, right, fast),
+		pairing{"Float", "Int", "Float"}.guard(left, right, right.ifExact(fast)),
+		pairing{"Int", "Float", "Float"}.guard(left, right, left.ifExact(fast)),
 	}, slowPath("compare", opcode.operator, left, right, jen.Id(after), jen.Id("in").Dot("A"))...)
 }
 

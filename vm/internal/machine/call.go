@@ -44,14 +44,15 @@ const unfinished = -1
 // call starts the function in a slot on the values that follow it; count includes
 // the function. A native function has usually returned when call does.
 func (t *Thread) call(slot, count, result int32, how protocol) {
-	for !t.stack[slot].IsFunction() {
+	for ; ; count++ {
+		if callee := *t.slot(slot); callee.isClosure() {
+			t.enter(callee.closure().function, slot, count, result, how)
+			return
+		} else if callee.isNative() {
+			t.callNative(callee.native(), slot, count, result, how)
+			return
+		}
 		t.insertCallHandler(slot, count, how)
-		count++
-	}
-	if callee := t.stack[slot]; callee.isClosure() {
-		t.enter(callee.closure().function, slot, count, result, how)
-	} else {
-		t.callNative(callee.native(), slot, count, result, how)
 	}
 }
 

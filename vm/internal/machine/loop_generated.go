@@ -25,6 +25,7 @@ func (t *Thread) interpret() {
 
 		object, stored *Value // operands, on their way to shared code
 		table          *Table
+		cache          *fieldCache
 		count, result  int32
 		wanted         uint8
 		sense          bool
@@ -835,6 +836,20 @@ reload:
 				at(base, in.A).setBool(x < y)
 				continue
 			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					at(base, in.A).setBool(x < y)
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					at(base, in.A).setBool(x < y)
+					continue
+				}
+			}
 			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, storeTruth, in.A)
 			goto reload
@@ -855,6 +870,24 @@ reload:
 					pc = jump(pc)
 				}
 				continue
+			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if x < y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if x < y {
+						pc = jump(pc)
+					}
+					continue
+				}
 			}
 			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfTrue, in.A)
@@ -877,6 +910,24 @@ reload:
 				}
 				continue
 			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if !(x < y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if !(x < y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
 			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfFalse, in.A)
 			goto reload
@@ -897,6 +948,24 @@ reload:
 					pc = jump(pc)
 				}
 				continue
+			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if x < y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if x < y {
+						pc = jump(pc)
+					}
+					continue
+				}
 			}
 			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfTrue, in.A)
@@ -919,6 +988,24 @@ reload:
 				}
 				continue
 			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if !(x < y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if !(x < y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
 			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfFalse, in.A)
 			goto reload
@@ -939,6 +1026,24 @@ reload:
 					pc = jump(pc)
 				}
 				continue
+			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if x < y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if x < y {
+						pc = jump(pc)
+					}
+					continue
+				}
 			}
 			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfTrue, in.A)
@@ -961,6 +1066,24 @@ reload:
 				}
 				continue
 			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if !(x < y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if !(x < y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
 			t.frame().save(pc)
 			t.compare(EventLess, *left, *right, jumpIfFalse, in.A)
 			goto reload
@@ -977,6 +1100,20 @@ reload:
 				x, y := left.asFloat(), right.asFloat()
 				at(base, in.A).setBool(x <= y)
 				continue
+			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					at(base, in.A).setBool(x <= y)
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					at(base, in.A).setBool(x <= y)
+					continue
+				}
 			}
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, storeTruth, in.A)
@@ -999,6 +1136,24 @@ reload:
 				}
 				continue
 			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if x <= y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if x <= y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfTrue, in.A)
 			goto reload
@@ -1019,6 +1174,24 @@ reload:
 					pc = jump(pc)
 				}
 				continue
+			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if !(x <= y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if !(x <= y) {
+						pc = jump(pc)
+					}
+					continue
+				}
 			}
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfFalse, in.A)
@@ -1041,6 +1214,24 @@ reload:
 				}
 				continue
 			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if x <= y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if x <= y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfTrue, in.A)
 			goto reload
@@ -1061,6 +1252,24 @@ reload:
 					pc = jump(pc)
 				}
 				continue
+			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if !(x <= y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if !(x <= y) {
+						pc = jump(pc)
+					}
+					continue
+				}
 			}
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfFalse, in.A)
@@ -1083,6 +1292,24 @@ reload:
 				}
 				continue
 			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if x <= y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if x <= y {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfTrue, in.A)
 			goto reload
@@ -1103,6 +1330,24 @@ reload:
 					pc = jump(pc)
 				}
 				continue
+			}
+			if left.holdFloat() && right.holdInt() {
+				x, y := left.asFloat(), float64(right.asInt())
+				if right.fitsFloat() {
+					if !(x <= y) {
+						pc = jump(pc)
+					}
+					continue
+				}
+			}
+			if left.holdInt() && right.holdFloat() {
+				x, y := float64(left.asInt()), right.asFloat()
+				if left.fitsFloat() {
+					if !(x <= y) {
+						pc = jump(pc)
+					}
+					continue
+				}
 			}
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfFalse, in.A)
@@ -1172,6 +1417,13 @@ reload:
 
 		case bytecode.OpGet:
 			object = at(base, in.B)
+			if key := at(base, in.C); object.IsTable() && key.holdInt() && key.bits-1 < uint64(object.Table().length) {
+				if value := object.Table().item(key.bits - 1); !value.IsNil() {
+					*at(base, in.A) = *value
+					pc = advance(pc, 1)
+					continue
+				}
+			}
 			goto get
 		case bytecode.OpGetUpvalueKey:
 			object = *running(base).cell(in.B)
@@ -1191,7 +1443,13 @@ reload:
 			t.getInto(*object, Int(int64(in.C)), in.A)
 			goto reload
 		case bytecode.OpGetField:
-			object = at(base, in.B)
+			if object = at(base, in.B); object.IsTable() && object.Table().shape == fn.cache(word(in, 1)).shape {
+				if value := object.Table().slot(fn.cache(word(in, 1)).entry); !value.IsNil() {
+					*at(base, in.A) = *value
+					pc = advance(pc, 2)
+					continue
+				}
+			}
 			goto getField
 		case bytecode.OpGetUpvalueField:
 			object = *running(base).cell(in.B)
@@ -1405,8 +1663,8 @@ reload:
 		case bytecode.OpForPrepare:
 			pc = advance(pc, 2)
 			index, limit, step := at(base, in.A), at(base, in.B), at(base, in.C)
-			if index.holdInt() && limit.holdInt() && step.holdInt() && step.bits == 1 {
-				if index.asInt() > limit.asInt() {
+			if index.holdInt() && limit.holdInt() && step.holdInt() && (step.asInt() == 1 || step.asInt() == -1) {
+				if index.bits != limit.bits && index.asInt() > limit.asInt() == (step.asInt() == 1) {
 					pc = jump(pc)
 				}
 				continue
@@ -1490,6 +1748,8 @@ reload:
 			}
 			pc = advance(pc, 2)
 			continue
+		case bytecode.NoOpcode: // with this case the jump table has all 256, and needs no bounds check
+			panic("machine: not an instruction")
 		default:
 			panic("machine: unknown opcode")
 		}
@@ -1526,6 +1786,11 @@ reload:
 			}
 		case object.pointer == stored.pointer:
 			if object.asFloat() == stored.asFloat() {
+				goto equal
+			}
+			goto unequal
+		case stored.holdInt() && stored.fitsFloat():
+			if object.asFloat() == float64(stored.asInt()) {
 				goto equal
 			}
 			goto unequal
@@ -1578,7 +1843,7 @@ reload:
 		goto reload
 
 	getField:
-		pc = advance(pc, 2)
+		cache = fn.cache(word(in, 1))
 		if object.IsTable() {
 			table = object.Table()
 		} else if object.IsString() {
@@ -1586,47 +1851,55 @@ reload:
 		} else {
 			goto slowGetField
 		}
-		if cache := fn.cache(word(in, 1)); table.shape == cache.shape && !table.slot(cache.entry).IsNil() {
-			*at(base, in.A) = *table.slot(cache.entry)
-			continue
-		}
-		for cache, steps := fn.cache(word(in, 1)), 0; steps < maxChain; steps++ {
-			shape := table.shape
-			if shape != cache.shape && shape.filter&cache.bit != 0 {
-				for bucket := shape.home(cache.key.bits); *shape.bucket(bucket) != 0; bucket = (bucket + 1) & shape.mask {
-					entry := *shape.bucket(bucket) - 1
-					if key := shape.key(entry); key.bits == cache.key.bits {
-						if key.pointer != cache.key.pointer {
-							t.frame().save(pc)
-							t.adoptAndGet(shape, *object, cache.key, in.A)
-							goto reload
-						}
-						cache.shape, cache.entry = shape, entry
-						break
-					}
+		// Follows __index tables. The filter rules out most that lack the key.
+		for steps := 0; steps < maxChain; steps++ {
+			if shape := table.shape; shape != cache.shape {
+				if shape.filter&cache.bit == 0 {
+					goto inherit
 				}
+				bucket := shape.home(cache.key.bits)
+				for *shape.bucket(bucket) != 0 && shape.key(*shape.bucket(bucket)-1).bits != cache.key.bits {
+					bucket = (bucket + 1) & shape.mask
+				}
+				entry := *shape.bucket(bucket) - 1
+				if entry == noEntry {
+					goto inherit
+				} else if shape.key(entry).pointer != cache.key.pointer {
+					t.frame().save(advance(pc, 2))
+					t.adoptAndGet(shape, *object, cache.key, in.A)
+					goto reload
+				}
+				cache.shape, cache.entry = shape, entry
 			}
-			if shape == cache.shape && !table.slot(cache.entry).IsNil() {
-				*at(base, in.A) = *table.slot(cache.entry)
+			if value := table.slot(cache.entry); !value.IsNil() {
+				*at(base, in.A) = *value
+				pc = advance(pc, 2)
 				goto refresh
 			}
+		inherit:
 			metatable := table.metatable
 			if metatable == nil || metatable.shape.index == 0 {
 				if table == &t.state.stringProxy {
 					break
 				}
 				*at(base, in.A) = Value{}
+				pc = advance(pc, 2)
 				goto refresh
 			}
 			handler := metatable.slot(metatable.shape.index - 1)
 			if !handler.IsTable() {
+				if handler.isClosure() && table != &t.state.stringProxy {
+					t.frame().save(advance(pc, 2))
+					t.callMetamethod(EventIndex, *handler, table.Value(), cache.key, resumeLua, in.A)
+					goto reload
+				}
 				break
 			}
 			table = handler.Table()
 		}
 	slowGetField:
-		t.frame().save(pc)
-		t.getInto(*object, fn.cache(word(in, 1)).key, in.A)
+		t.frame().save(advance(pc, 2))
+		t.getInto(*object, cache.key, in.A)
 		goto reload
 
 	setField:
@@ -1672,17 +1945,20 @@ reload:
 					}
 				}
 			} else if key.hashesByBits() {
+				t.frame().save(pc)
 				shape := table.shape
-				for bucket := shape.home(key.bits); *shape.bucket(bucket) != 0; bucket = (bucket + 1) & shape.mask {
-					entry := *shape.bucket(bucket) - 1
-					if other := shape.key(entry); other.bits == key.bits {
-						if slot := table.slot(entry); !slot.IsNil() && (other.pointer == key.pointer || other.isTiny() && key.IsString()) {
-							*slot = *stored
-							goto refresh
-						}
-						break
+				bucket := shape.home(key.bits)
+				for *shape.bucket(bucket) != 0 && shape.key(*shape.bucket(bucket)-1).bits != key.bits {
+					bucket = (bucket + 1) & shape.mask
+				}
+				if entry := *shape.bucket(bucket) - 1; entry != noEntry && !table.slot(entry).IsNil() {
+					if other := shape.key(entry); other.pointer == key.pointer || other.isTiny() && key.IsString() {
+						*table.slot(entry) = *stored
+						goto reload
 					}
 				}
+				t.setFromLua(table.Value(), *key, *stored)
+				goto reload
 			}
 		}
 		t.frame().save(pc)

@@ -14,6 +14,9 @@ const (
 	wordSize  = 4
 )
 
+// Tags need 8-byte alignment, so this fails to compile on a 32-bit target.
+var _ [valueSize]byte = [unsafe.Sizeof(Value{})]byte{}
+
 func at(values unsafe.Pointer, index uint8) *Value {
 	return (*Value)(unsafe.Add(values, uintptr(index)*valueSize))
 }
@@ -87,6 +90,9 @@ func (v *Value) holdInt() bool    { return uintptr(v.pointer) == intTag }
 func (v *Value) holdFloat() bool  { return uintptr(v.pointer) == floatTag }
 func (v *Value) asInt() int64     { return int64(v.bits) }
 func (v *Value) asFloat() float64 { return *(*float64)(unsafe.Pointer(&v.bits)) }
+
+// fitsFloat reports whether an integer is sure to convert to a float exactly.
+func (v *Value) fitsFloat() bool { return v.bits+1<<53 <= 1<<54 }
 
 func (v *Value) setInt(i int64) {
 	v.pointer = unsafe.Add(nil, intTag)

@@ -19,6 +19,8 @@ type memory struct {
 
 	memoryLimit      int64
 	limitIsCatchable bool
+	// CanAllocate, if set, has the last word on each large block.
+	CanAllocate func(bytes int) bool
 
 	epoch       uint8
 	mayBeWeak   bool    // some table has had the key "__mode"
@@ -58,24 +60,33 @@ func (s *State) MemoryInUse() int64 {
 
 // Reserve fails unless some more bytes fit under the limit.
 func (s *State) Reserve(bytes int) {
-	if int64(bytes) > s.ceiling-s.used {
-		s.makeRoom(int64(bytes))
+	if int64(bytes) > min(s.ceiling-s.used, largeBlock) {
+		s.makeRoom(bytes)
 	}
 }
 
-func (s *State) makeRoom(bytes int64) {
+const largeBlock = 16 << 20
+
+func (s *State) makeRoom(bytes int) {
+	switch {
+	case s.fits(int64(bytes)) && (bytes <= largeBlock || s.CanAllocate == nil || s.CanAllocate(bytes)):
+	case s.limitIsCatchable:
+		s.current.panicWith(&Error{Value: Text("not enough memory")})
+	default:
+		s.current.Abort(ErrMemoryLimit)
+	}
+}
+
+func (s *State) fits(bytes int64) bool {
+	if bytes <= s.ceiling-s.used {
+		return true
+	}
 	if bytes <= s.memoryLimit {
 		threshold := s.threshold
 		s.recount()
 		s.threshold = min(s.threshold, threshold)
-		if bytes <= s.memoryLimit-s.used {
-			return
-		}
 	}
-	if !s.limitIsCatchable {
-		s.current.Abort(ErrMemoryLimit)
-	}
-	s.current.panicWith(&Error{Value: Text("not enough memory")})
+	return bytes <= s.memoryLimit-s.used
 }
 
 // allocate accounts for a block that may be large.

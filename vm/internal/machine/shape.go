@@ -35,6 +35,7 @@ type transitions struct {
 }
 
 const (
+	noEntry   = 1<<32 - 1 // an empty bucket, less 1
 	firstMark = 8
 	// Dead entries with short string keys stay below this mark.
 	keepingMark = 128
