@@ -172,25 +172,27 @@ Results rt_run_tail_calls(Results pending) {
     return pending;
 }
 
-Owned rt_first_slow(Results results) {
+RT_INLINE void take(Results results, int count, Value *out) {
     results = rt_settle(results);
-    if (results.tag != TAG_PACK) return results.tag == TAG_NO_RESULTS ? rt_nil() : results;
-    Pack *pack = results.as.pack;
-    Value first = rt_load(&pack->items[0]);
-    for (int64_t i = 1; i < pack->count; i++) rt_release(rt_load(&pack->items[i]));
-    rt_free_pack(pack);
+    int taken = 0;
+    if (results.tag == TAG_PACK) {
+        Pack *pack = results.as.pack;
+        taken = pack->count < count ? (int)pack->count : count;
+        copy_values(out, taken, pack->items);
+        for (int64_t i = taken; i < pack->count; i++) rt_release(rt_load(&pack->items[i]));
+        rt_free_pack(pack);
+    } else if (count == 0) {
+        rt_release(results);
+    } else if (results.tag != TAG_NO_RESULTS) {
+        rt_put(&out[taken++], results);
+    }
+    while (taken < count) rt_put(&out[taken++], rt_nil());
+}
+
+Owned rt_first_slow(Results results) {
+    Value first;
+    take(results, 1, &first);
     return first;
 }
 
-void rt_take_slow(Results results, int count, Value *out) {
-    if (count == 0 && results.tag != TAG_TAIL_CALL) {
-        rt_release(results);
-        return;
-    }
-    results = rt_settle(results);
-    int given = rt_results_count(&results);
-    const Value *items = rt_results_items(&results);
-    for (int i = 0; i < count; i++) rt_put(&out[i], i < given ? rt_load(&items[i]) : rt_nil());
-    for (int i = count; i < given; i++) rt_release(rt_load(&items[i]));
-    if (results.tag == TAG_PACK) rt_free_pack(results.as.pack);
-}
+void rt_take_slow(Results results, int count, Value *out) { take(results, count, out); }

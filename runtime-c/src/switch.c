@@ -116,7 +116,8 @@ static Value run_body(Value arguments) {
                      running->payload.tag != TAG_NIL ? running->payload : rt_unhold());
     running->payload = rt_nil();
     rt_enter_runtime(&owner, FRAME_OWNER, arguments);
-    Results results = rt_call(function.owned, rt_results_count(&owner.owned), rt_results_items(&owner.owned));
+    const Value *items = rt_results_items(&owner.owned);
+    Results results = rt_settle(rt_invoke(rt_load(&function.owned), rt_results_count(&owner.owned), items));
     rt_leave_runtime(&owner);
     rt_leave_runtime(&function);
     results = for_resumer(results);
@@ -178,7 +179,7 @@ void rt_escape_to_main(Value value, Continuation then) {
     if (rt->running == main) then(value);
     suspend_running(NULL);
     for (Coroutine *active = rt->running; active != main; active = active->resumer)
-        active->status = COROUTINE_SUSPENDED;
+        active->status = COROUTINE_FAILED;
     switch_to(main, value, then);
     abort();
 }

@@ -41,7 +41,7 @@ void rt_mark_close(Borrowed value) {
 
 Owned rt_pop_pending_close(Coroutine *coroutine) {
     PendingClose *pending = coroutine->pending_close;
-    Value value = pending->value;
+    Value value = rt_load(&pending->value);
     coroutine->pending_close = pending->previous;
     rt_free(pending, sizeof(PendingClose));
     return value;
@@ -50,16 +50,15 @@ Owned rt_pop_pending_close(Coroutine *coroutine) {
 // Takes the value and the error.
 static Results call_close(void *pair) {
     const Value *args = pair;
-    rt_discard(rt_call_metamethod("close", rt_metamethod(args[0], EVENT_CLOSE), 2, args));
+    rt_discard(rt_call_metamethod("close", rt_metamethod(rt_load(args), EVENT_CLOSE), 2, args));
     return rt_nil();
 }
 
 void rt_close(Borrowed value) {
     if (!rt_is_truthy(value)) return;
-    RuntimeFrame owner;
-    rt_enter_runtime(&owner, FRAME_OWNER, rt_pop_pending_close(rt->running));
-    call_close((Value[2]){owner.owned, rt_nil()});
-    rt_leave_runtime(&owner);
+    rt_release(rt_pop_pending_close(rt->running));
+    Value args[2] = {value, rt_nil()};
+    call_close(args);
 }
 
 static Status close_while_unwinding(Frame *floor, Status status, Owned *error, Borrowed handler) {
