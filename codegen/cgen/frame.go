@@ -148,7 +148,7 @@ func (fr *frame) site(f *ir.Function, in *ir.Instr) int {
 		kind = "SITE_TAIL_CALL"
 	case in.IsCall() || in.Primitive == "rt_iterate":
 		kind = "SITE_CALL"
-	case in.Primitive == "rt_safepoint":
+	case in.Primitive == "rt_safepoint" || in.Primitive == "rt_poll":
 		kind = "SITE_SAFEPOINT"
 	}
 	fr.sites = append(fr.sites, fmt.Sprintf("{%d, %d, %d, %d, %d, %s}",

@@ -32,7 +32,11 @@ func (b *body) instruction() {
 	case ir.OpIsType:
 		b.assign(in.Result(), b.isType(in.Args[0], in.Mask), boolForm)
 	case ir.OpIsFunction:
-		b.assign(in.Result(), call("rt_is_closure_of", b.boxed(in.Args[0]), b.info(in.Function)), boolForm)
+		test := call("rt_is_closure_of", b.boxed(in.Args[0]), b.info(in.Function))
+		if in.Function.Storage == ir.InStaticData {
+			test = call("rt_is_same", b.boxed(in.Args[0]), b.boxed(ir.Const(ir.Constant{Kind: ir.ConstClosure, Function: in.Function})))
+		}
+		b.assign(in.Result(), test, boolForm)
 	case ir.OpNarrow:
 		b.assign(in.Result(), b.operand(in.Args[0], formOf(in.Result().Type)), formOf(in.Result().Type))
 	case ir.OpNewTable:

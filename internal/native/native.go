@@ -56,7 +56,7 @@ var passes = []pass{
 	{"speculate", false, on(optimise.Guess)},
 	{"speculate", false, on(optimise.Speculate)},
 	{"infer", false, on(optimise.Infer)},
-	{"calls", true, func(c *compilation) { optimise.BindCalls(c.Program, c.runs("infer")) }},
+	{"calls", true, on(optimise.BindCalls)},
 	{"select", true, on(optimise.SelectPrimitives)},
 	{"safepoints", true, on(optimise.PlaceSafepoints)},
 	{"owned", true, func(c *compilation) { ownership.Place(c.Program.Program) }},
@@ -111,8 +111,10 @@ func run(program *ir.Program, options Options, last string) (*compilation, error
 		Program: optimise.NewProgram(program, optimise.Options{Open: options.Open, ManyStates: options.ManyStates}),
 		options: options,
 	}
+	c.IgnoresCallers = !c.runs("infer")
 	for _, p := range passes[:end] {
-		if p.required || c.runs(p.name) {
+		// The passes after it need types, so inference is never left out, only kept within functions.
+		if p.required || c.runs(p.name) || p.name == "infer" && options.Optimise {
 			p.run(c)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 // A call whose callee is proven goes straight to its body. A tail call becomes a call
 // and a return: an ordinary call where no chain of tail calls can lead back, and
 // otherwise one that goes through the runtime's trampoline.
-func BindCalls(p *Program, whole bool) {
-	summaries := infer(p, whole)
+func BindCalls(p *Program) {
+	summaries := infer(p)
 	applyFacts(p, summaries)
 	functions := p.Functions()
 	tailCycles := components(functions, func(in *ir.Instr) *ir.Function {

@@ -61,7 +61,7 @@ func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
 			}
 			switch {
 			case in.Op == ir.OpClosure:
-				c.eraseFields(in, once)
+				c.eraseFields(in, once, f.Parent == nil && depths[block.ID] == 0)
 			case in.Op == ir.OpCapture && f.Parent != nil:
 				c.redirectCapture(in, erased, newIndex)
 			}
@@ -92,7 +92,7 @@ func (c *captureEraser) lastsToExit(variable *ir.Variable) bool {
 	return !c.p.WatchesLifetimes || variable != nil && variable.Outermost
 }
 
-func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool) {
+func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool, oncePerChunk bool) {
 	inner := closure.Function
 	erased, newIndex := map[int]binding{}, make([]int, len(closure.Args))
 	var args []*ir.Value
@@ -114,7 +114,9 @@ func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool) 
 	}
 	closure.Args, inner.Captures = args, captures
 	result := closure.Result()
-	onlyOne := once[result] && c.lastsToExit(result.Variable) && (result.Variable == nil || !result.Variable.Reassigned)
+	// A chunk that runs twice may give equal functions (Lua's manual, 3.4.4).
+	isKept := inner.Name != "" && result.Variable == nil && !c.p.NamesLifetimes || c.lastsToExit(result.Variable) && (result.Variable == nil || !result.Variable.Reassigned)
+	onlyOne := oncePerChunk && isKept
 	if len(args) == 0 && !closure.Pinned && (onlyOne || !inner.Exposed) {
 		inner.Storage = ir.InStaticData
 		c.replaced[result] = closureConstant(inner)

@@ -34,6 +34,7 @@ func ChooseHotCode(p *Program) {
 		for _, block := range f.Blocks {
 			runs := frequencies[f] * weights[block.ID]
 			block.Once = runs < 2 && weights[block.ID] == 1 && frequencies[f] > 0 || block.Once
+			block.Cold = block.ID > 0 && !block.Once && slices.ContainsFunc(block.Instrs, raises)
 			heat[f] = max(heat[f], runs)
 		}
 	}
@@ -52,6 +53,8 @@ func ChooseHotCode(p *Program) {
 		}
 	}
 }
+
+func raises(in *ir.Instr) bool { return in.IsCall() && builtinName(in.Args[0]) == "base_error" }
 
 // hotSize counts the instructions that cost code on a function's usual paths.
 func hotSize(f *ir.Function) int {

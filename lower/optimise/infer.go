@@ -51,8 +51,7 @@ type inference struct {
 }
 
 // infer sets the Type and Known of every value, and Exposed of every function.
-// Unless whole is set it assumes nothing about callers.
-func infer(p *Program, whole bool) map[*ir.Function]*summary {
+func infer(p *Program) map[*ir.Function]*summary {
 	n := &inference{
 		p:         p,
 		summaries: map[*ir.Function]*summary{},
@@ -72,7 +71,7 @@ func infer(p *Program, whole bool) map[*ir.Function]*summary {
 		}
 	}
 	for _, f := range functions {
-		if f.Parent == nil || !whole || p.InspectsFrames {
+		if f.Parent == nil || p.IgnoresCallers || p.InspectsFrames {
 			n.expose(f)
 		}
 	}

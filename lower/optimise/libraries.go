@@ -17,9 +17,10 @@ var doors = []string{"_G", "package", "debug", "load", "loadfile", "dofile"}
 //
 // The proof is that no code is hidden, and that the globals and that library are only
 // ever indexed with constants. Any other program has to test what it finds.
+// Neap's own Lua code always gets the library's own functions.
 func ResolveLibraries(p *Program) {
 	survey := librarySurvey{touched: map[string]bool{}}
-	if p.Open || p.Main == nil {
+	if isOwn := p.Main == nil && p.Modules[0].Library; !isOwn && (p.Open || p.Main == nil) {
 		return
 	}
 	for _, f := range p.Functions() {

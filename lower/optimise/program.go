@@ -22,6 +22,8 @@ type Options struct {
 	Open bool
 	// ManyStates says that the code may run in several states, so it has no statics.
 	ManyStates bool
+	// IgnoresCallers says that inference assumes nothing about what a function is passed.
+	IgnoresCallers bool
 }
 
 // Program is a program on its way through the passes.
@@ -32,8 +34,12 @@ type Program struct {
 	// WatchesLifetimes says that weak tables or finalizers may exist, through
 	// which the program could see a value go before its scope ends.
 	WatchesLifetimes bool
+	// NamesLifetimes says that the program's own text may make them.
+	NamesLifetimes bool
 	// InspectsFrames says that debug.getinfo may hand out any running closure.
 	InspectsFrames bool
+	// ShowsTailCalls says that the program may look at its own stack, where tail calls leave a mark.
+	ShowsTailCalls bool
 	// Statics counts the variables in static storage.
 	Statics int
 
@@ -43,14 +49,15 @@ type Program struct {
 
 // NewProgram surveys a program as lowering left it.
 func NewProgram(source *ir.Program, options Options) *Program {
-	p := &Program{Program: source, Options: options, WatchesLifetimes: options.Open, inliningBudget: fastCodeBudget(0) / 2}
+	p := &Program{Program: source, Options: options, inliningBudget: fastCodeBudget(0) / 2}
 	namesFunc := false
 	for _, f := range source.Functions() {
 		getinfo := map[*ir.Value]bool{}
 		for _, in := range f.Instrs() {
 			eachString(in, func(text string) {
-				p.WatchesLifetimes = p.WatchesLifetimes || mayNameLifetimeField(text)
+				p.NamesLifetimes = p.NamesLifetimes || mayNameLifetimeField(text)
 				namesFunc = namesFunc || text == "func"
+				p.ShowsTailCalls = p.ShowsTailCalls || text == "traceback" || text == "getinfo"
 			})
 			for i, arg := range in.Args {
 				if getinfo[arg] && (i > 0 || !in.IsCall() || mayAskForFunction(in)) {
@@ -62,7 +69,7 @@ func NewProgram(source *ir.Program, options Options) *Program {
 			}
 		}
 	}
-	p.InspectsFrames = p.InspectsFrames && namesFunc
+	p.WatchesLifetimes, p.InspectsFrames = p.NamesLifetimes || p.Open, p.InspectsFrames && namesFunc
 	return p
 }
 

@@ -5,6 +5,9 @@ import (
 	"github.com/neap-lua/neap/lower/primitive"
 )
 
+// pollPrimitive is a whole safepoint in one compact call.
+const pollPrimitive = "rt_poll"
+
 // PlaceSafepoints lets the collector run once in each round of a loop that may
 // allocate. Recursion needs nothing: a function's test of the stack is a safepoint.
 //
@@ -20,7 +23,8 @@ func PlaceSafepoints(p *Program) {
 		var latches []ir.Incoming
 		for _, loop := range f.Loops() {
 			for _, latch := range loop.Latches {
-				if leadsFromAllocation(latch.From, loop.Header, allocates, incoming) {
+				// The general copy of a function has a safepoint at the top of each loop.
+				if (!f.Speculated || !latch.From.Cold) && leadsFromAllocation(latch.From, loop.Header, allocates, incoming) {
 					latches = append(latches, latch)
 				}
 			}
@@ -60,6 +64,11 @@ func addSafepoint(f *ir.Function, block *ir.Block) {
 	e := &emitter{f: f, block: block, at: block.Terminator()}
 	target := block.Succs[0]
 	block.Instrs = nil
+	if !f.IsHot(block) {
+		e.effect(ir.OpPrimitive).Primitive = pollPrimitive
+		e.jump(target.To, target.Args...)
+		return
+	}
 	collect := f.NewBlock()
 	collect.Cold = true
 	e.effect(ir.OpBranch, e.primitive("rt_safepoint_is_due", ir.TypeBool).Result())

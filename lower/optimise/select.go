@@ -25,7 +25,8 @@ func SelectPrimitives(p *Program) {
 var keepsNumberKind = map[string]bool{"rt_number_abs": true, "rt_number_min": true, "rt_number_max": true}
 
 func bothAre(in *ir.Instr, t ir.Type) bool {
-	return in.Args[0].Type.Is(t) && in.Args[len(in.Args)-1].Type.Is(t)
+	a, b := in.Args[0].Type, in.Args[len(in.Args)-1].Type
+	return a != 0 && b != 0 && (a | b).Is(t) // before inference, no value has a type
 }
 
 func isNonzero(value *ir.Value) bool {
@@ -84,7 +85,7 @@ func directComparison(in *ir.Instr) string {
 		return "rt_number_" + name
 	case in.Op != ir.OpEqual && bothAre(in, ir.TypeString):
 		return "rt_string_" + name
-	case in.Op != ir.OpEqual || (a.Type & b.Type).May(ir.TypeTable|ir.TypeOther):
+	case in.Op != ir.OpEqual || a.Type == 0 || b.Type == 0 || (a.Type & b.Type).May(ir.TypeTable|ir.TypeOther):
 		return ""
 	}
 	_, aIsShort := a.ShortString()

@@ -7,7 +7,7 @@ import (
 )
 
 // Infer proves types and callees across the whole program, and folds what they decide.
-func Infer(p *Program) { applyFacts(p, infer(p, true)) }
+func Infer(p *Program) { applyFacts(p, infer(p)) }
 
 func applyFacts(p *Program, summaries map[*ir.Function]*summary) {
 	for _, f := range p.Functions() {

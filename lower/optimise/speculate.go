@@ -44,8 +44,9 @@ type checkpoint struct {
 
 // knowledge is what holds at one point of the fast copy.
 type knowledge struct {
-	types      map[*ir.Value]ir.Type // where less than the proven type
-	constants  map[*ir.Value]*ir.Value
+	types      map[*ir.Value]ir.Type   // where less than the proven type
+	same       map[*ir.Value]*ir.Value // a constant, or an earlier value
+	available  map[expression]*ir.Value
 	virtuals   map[*ir.Value]*virtual
 	typeNames  map[*ir.Value]*ir.Value // from a result of type() to its argument
 	checkpoint *checkpoint
@@ -53,13 +54,13 @@ type knowledge struct {
 
 func newKnowledge() knowledge {
 	return knowledge{
-		types: map[*ir.Value]ir.Type{}, constants: map[*ir.Value]*ir.Value{},
-		virtuals: map[*ir.Value]*virtual{}, typeNames: map[*ir.Value]*ir.Value{},
+		types: map[*ir.Value]ir.Type{}, same: map[*ir.Value]*ir.Value{},
+		available: map[expression]*ir.Value{}, virtuals: map[*ir.Value]*virtual{}, typeNames: map[*ir.Value]*ir.Value{},
 	}
 }
 
 func (k knowledge) clone() knowledge {
-	return knowledge{maps.Clone(k.types), maps.Clone(k.constants), maps.Clone(k.virtuals), maps.Clone(k.typeNames), k.checkpoint}
+	return knowledge{maps.Clone(k.types), maps.Clone(k.same), maps.Clone(k.available), maps.Clone(k.virtuals), maps.Clone(k.typeNames), k.checkpoint}
 }
 
 // arrival is an edge of the fast copy whose jump has yet to be emitted.
@@ -93,7 +94,7 @@ func newSpeculator(p *Program, f *ir.Function) *speculator {
 		arrivals: make([][]arrival, len(f.Blocks)), headers: map[*ir.Block]*header{},
 		general: map[position]*ir.Block{}, returns: map[position]*ir.Block{},
 	}
-	s.plan = newPlan(f)
+	s.plan = newPlan(p, f)
 	f.Blocks = nil
 	for _, block := range s.source {
 		fast := f.NewBlock()
@@ -125,16 +126,19 @@ func (s *speculator) run() {
 }
 
 func (s *speculator) typeOf(value *ir.Value) ir.Type {
+	for s.same[value] != nil {
+		value = s.same[value]
+	}
 	if t, isNarrower := s.types[value]; isNarrower {
 		return t
 	}
 	return value.Type
 }
 
-// resolved returns the constant that a value is known to be, or else the value.
+// resolved returns the constant or the earliest value that a value is known to be.
 func (s *speculator) resolved(value *ir.Value) *ir.Value {
-	if constant := s.constants[value]; constant != nil {
-		return constant
+	for s.same[value] != nil {
+		value = s.same[value]
 	}
 	switch s.typeOf(value) {
 	case ir.TypeNil:
@@ -162,9 +166,14 @@ func (s *speculator) assign(result, value *ir.Value) {
 		s.virtuals[result] = table
 		return
 	}
-	if s.move(result, value); value.Const != nil {
-		s.constants[result] = value
+	if s.move(result, value); mayStandFor(value, result) {
+		s.same[result] = value
 	}
+}
+
+// mayStandFor reports whether a value is as well described as another that it is the same as.
+func mayStandFor(value, other *ir.Value) bool {
+	return value.Const != nil || value.Guess != nil && value.Type.Is(other.Type) && !value.Type.May(ir.TypePack) && other.Known == nil
 }
 
 func (s *speculator) setCheckpoint(at position) {
@@ -172,7 +181,10 @@ func (s *speculator) setCheckpoint(at position) {
 }
 
 // didEffect says that the current instruction must not be done again.
-func (s *speculator) didEffect() { s.setCheckpoint(position{s.here.block, s.here.index + 1}) }
+func (s *speculator) didEffect() {
+	s.setCheckpoint(position{s.here.block, s.here.index + 1})
+	s.available = map[expression]*ir.Value{}
+}
 
 func (s *speculator) generalAt(at position) *ir.Block {
 	if s.general[at] == nil {
@@ -200,7 +212,7 @@ func (s *speculator) require(condition *ir.Value) { s.guard(condition, s.exit())
 // requireType leaves unless a value is in a set of types.
 func (s *speculator) requireType(value *ir.Value, mask ir.Type) {
 	if !s.typeOf(value).Is(mask) {
-		s.requireOrElse(value, mask, s.exit())
+		s.requireOrElse(s.resolved(value), mask, s.exit())
 	}
 }
 
@@ -212,6 +224,7 @@ func (s *speculator) requireOrElse(value *ir.Value, mask ir.Type, otherwise *ir.
 
 // assume narrows a value to what a test has shown.
 func (s *speculator) assume(value *ir.Value, mask ir.Type) {
+	value = s.resolved(value)
 	if t := s.typeOf(value); value.Const == nil && !t.Is(mask) && s.virtuals[value] == nil {
 		s.append(s.at.Derive(ir.OpNarrow, []*ir.Value{value}, value)).Mask = mask
 		if s.types[value] = t & mask; t&mask == 0 { // the test never passes
@@ -236,8 +249,8 @@ func (s *speculator) copyBlock(block *ir.Block) {
 			s.leave(block, in)
 		case block.Once:
 			s.append(in)
-		case !s.specialise(in):
-			s.keep(in)
+		default:
+			s.process(in)
 		}
 	}
 }
@@ -315,6 +328,11 @@ func (s *speculator) depart(edge ir.Edge) {
 		args[i] = s.resolved(arg)
 	}
 	target := edge.To
+	for _, value := range s.liveIn[target.ID] {
+		if earlier := s.same[value]; earlier != nil {
+			s.move(value, s.resolved(earlier)) // which may have been narrowed since
+		}
+	}
 	switch {
 	case target.Cold && s.checkpoint != nil:
 		s.jump(s.exit())
@@ -339,6 +357,9 @@ func (s *speculator) generalEntry(block *ir.Block) *ir.Block {
 
 func (s *speculator) copyGeneral(block *ir.Block) {
 	s.block, s.at, s.knowledge = s.generalEntry(block), block.Instrs[0], newKnowledge()
+	if s.plan.loops[block] != nil {
+		s.effect(ir.OpPrimitive).Primitive = pollPrimitive
+	}
 	if h := s.headers[block]; h != nil && h.isRejoined {
 		s.rejoin(block, h)
 	}

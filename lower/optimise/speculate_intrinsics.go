@@ -2,7 +2,6 @@ package optimise
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -79,13 +78,12 @@ func intrinsicsOf(name string) []intrinsic {
 
 // intrinsic replaces a call of a library function by its fast form.
 func (s *speculator) intrinsic(call *ir.Instr) bool {
-	symbol := likelyBuiltin(call.Args[0])
-	name := strings.TrimPrefix(symbol, "rt_builtin_")
+	symbol, name := likelyBuiltin(call.Args[0]), builtinName(call.Args[0])
 	confirm := func() {
 		if expected := ir.Const(ir.Constant{Kind: ir.ConstBuiltin, Text: symbol}); call.Args[0].Const == nil {
 			s.realise(call.Args[0])
 			s.require(s.primitive("rt_is_same", ir.TypeBool, call.Args[0], expected).Result())
-			s.assign(call.Args[0], expected)
+			s.same[call.Args[0]] = expected
 		}
 	}
 	forms := intrinsicsOf(name)
@@ -193,7 +191,7 @@ func appendItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	}
 	s.realise(args...)
 	s.require(s.primitive("rt_try_table_insert", ir.TypeBool, args...).Result())
-	s.didEffect()
+	s.didSet(ir.Int(0), false)
 	return true
 }
 
@@ -201,7 +199,7 @@ func popItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	s.realise(args...)
 	s.require(s.primitive("rt_can_pop", ir.TypeBool, args[0]).Result())
 	s.give(call, s.primitive("rt_pop", ir.TypeAny, args[0]).Result())
-	s.didEffect()
+	s.didSet(ir.Int(0), false)
 	return true
 }
 

@@ -1,6 +1,7 @@
 package optimise
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
@@ -12,6 +13,7 @@ type header struct {
 	types      []ir.Type
 	constants  []*ir.Value
 	cursor     *ir.Value // the position of a traversal with next, if the loop is one
+	invariants []hoisted
 	isRejoined bool
 }
 
@@ -49,12 +51,12 @@ func (s *speculator) offered(block *ir.Block, args []*ir.Value) []*ir.Value {
 	return slices.Concat(args, s.liveIn[block.ID])
 }
 
-// agree returns the type that all arrivals give value number i, and the constant, if they agree on one.
+// agree returns the type that all arrivals give value number i, and what it is the same as on all, if anything.
 func (s *speculator) agree(arrivals []arrival, offers [][]*ir.Value, i int) (t ir.Type, constant *ir.Value) {
 	for j, a := range arrivals {
 		s.knowledge = a.knowledge
 		value := s.resolved(offers[j][i])
-		if t |= s.typeOf(value); j == 0 && value.Const != nil {
+		if t |= s.typeOf(value); j == 0 {
 			constant = value
 		} else if constant != nil && !sameValue(constant, value) {
 			constant = nil
@@ -82,13 +84,24 @@ func (s *speculator) merge(block *ir.Block, arrivals []arrival) {
 	s.mergeVirtuals(values, arrivals, offers, merged.virtuals)
 	for i, value := range values {
 		t, constant := s.agree(arrivals, offers, i)
-		if merged.types[value] = t; constant != nil {
-			merged.constants[value] = constant
+		if merged.types[value] = t; constant != nil && constant != value && merged.virtuals[value] == nil && mayStandFor(constant, value) {
+			merged.same[value], merged.types[constant] = constant, t
 		}
 		subject := arrivals[0].typeNames[offers[0][i]]
 		if subject != nil && (len(arrivals) == 1 || i >= len(block.Params) &&
 			!slices.ContainsFunc(arrivals, func(a arrival) bool { return a.typeNames[value] != subject })) {
 			merged.typeNames[value] = subject
+		}
+	}
+	for e, value := range arrivals[0].available {
+		if slices.ContainsFunc(arrivals, func(a arrival) bool { return a.available[e] != value }) {
+			continue
+		}
+		merged.available[e] = value
+		for _, part := range []*ir.Value{value, e.operands[0].value, e.operands[1].value} {
+			if part != nil && part.Const == nil {
+				merged.types[part], _ = s.agree(arrivals, slices.Repeat([][]*ir.Value{{part}}, len(arrivals)), 0)
+			}
 		}
 	}
 	for _, a := range arrivals {
@@ -114,7 +127,7 @@ func (s *speculator) startLoop(block *ir.Block, arrivals []arrival) {
 		if wanted := loop.demands[value]; t.May(wanted) {
 			t &= wanted
 		}
-		if constant != nil && constant.Const.Kind != ir.ConstBuiltin {
+		if constant != nil && (constant.Const == nil || !constant.Type.Is(ir.TypeFunction)) {
 			constant = nil
 		}
 		if t == 0 || value.Type.May(ir.TypePack|ir.TypeCell|ir.TypeSlot) {
@@ -124,6 +137,10 @@ func (s *speculator) startLoop(block *ir.Block, arrivals []arrival) {
 	}
 	if loop.traversal != nil {
 		h.cursor = s.value(ir.TypeInt)
+	}
+	for _, in := range loop.invariants {
+		result := in.Result()
+		h.invariants = append(h.invariants, hoisted{in, twin(s.f, result), cmp.Or(result.Type&loop.demands[result], result.Type)})
 	}
 	s.headers[block] = h
 	for _, a := range arrivals {
@@ -135,9 +152,10 @@ func (s *speculator) startLoop(block *ir.Block, arrivals []arrival) {
 	s.knowledge = newKnowledge()
 	for i, value := range h.values {
 		if s.types[value] = h.types[i]; h.constants[i] != nil {
-			s.constants[value] = h.constants[i]
+			s.same[value] = h.constants[i]
 		}
 	}
+	s.knowInvariants(h)
 }
 
 // steadyType returns the types that a value is expected to keep in every round of a loop.
@@ -175,6 +193,7 @@ func (s *speculator) rejoin(block *ir.Block, h *header) {
 // admit tests what a loop's header expects, and jumps there.
 func (s *speculator) admit(block *ir.Block, args []*ir.Value, otherwise *ir.Block, isEntry bool) {
 	h, offered := s.headers[block], s.offered(block, args)
+	args = slices.Clone(args)
 	if h == nil { // a loop in code that runs once
 		s.jump(s.fast[block.ID], args...)
 		return
@@ -185,9 +204,16 @@ func (s *speculator) admit(block *ir.Block, args []*ir.Value, otherwise *ir.Bloc
 			s.guard(s.primitive("rt_is_same", ir.TypeBool, value, constant).Result(), otherwise)
 			s.move(value, constant)
 		case !s.typeOf(value).Is(h.types[i]):
-			s.requireOrElse(value, h.types[i], otherwise)
+			s.requireOrElse(s.resolved(value), h.types[i], otherwise)
+		}
+		if same := s.resolved(value); i < len(args) {
+			args[i] = s.value(ir.TypeAny) // a copy, since hoist assigns the loop's invariants anew
+			s.move(args[i], same)
+		} else if same != value {
+			s.move(value, same)
 		}
 	}
+	s.hoist(h, otherwise)
 	if iterate := s.plan.loops[block].traversal; h.cursor != nil && isEntry {
 		operands := slices.Clone(iterate.Args[1:])
 		for i, operand := range operands {
@@ -197,5 +223,5 @@ func (s *speculator) admit(block *ir.Block, args []*ir.Value, otherwise *ir.Bloc
 		}
 		s.move(h.cursor, s.primitive("rt_cursor_after", ir.TypeInt, operands...).Result())
 	}
-	s.jump(s.fast[block.ID], slices.Clone(args)...)
+	s.jump(s.fast[block.ID], args...)
 }

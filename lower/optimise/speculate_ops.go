@@ -25,6 +25,13 @@ func (s *speculator) specialise(in *ir.Instr) bool {
 		return table != nil && s.setVirtual(in, table)
 	case ir.OpCall, ir.OpTailCall, ir.OpIterate:
 		return s.intrinsic(in)
+	case ir.OpCellSet, ir.OpStaticSet, ir.OpCaptureSet:
+		s.setVariable(in)
+	case ir.OpIsFunction:
+		if in.Args[0].Const == nil {
+			return false
+		}
+		s.assign(in.Result(), ir.Bool(in.Args[0].Const.Function == in.Function))
 	case ir.OpKeep:
 		s.keepVirtuals(in)
 	case ir.OpIsType, ir.OpNot:
@@ -37,7 +44,7 @@ func (s *speculator) specialise(in *ir.Instr) bool {
 		}
 		s.assign(in.Result(), ir.Bool(outcome == ir.TypeTrue))
 	case ir.OpNarrow:
-		if in.Function != nil {
+		if in.Function != nil && in.Args[0].Const == nil {
 			return false
 		}
 		s.assign(in.Result(), in.Args[0])
@@ -83,6 +90,12 @@ func (s *speculator) give(in *ir.Instr, values ...*ir.Value) {
 // giveUnlessFailed makes a primitive's result that of an instruction. One test covers both
 // its failure and what the next instructions demand.
 func (s *speculator) giveUnlessFailed(in, attempt *ir.Instr) {
+	if len(in.Results) > 0 && s.plan.callees[in.Result()] != nil {
+		callee := closureConstant(s.plan.callees[in.Result()])
+		s.require(s.primitive("rt_is_same", ir.TypeBool, attempt.Result(), callee).Result())
+		s.give(in, callee)
+		return
+	}
 	wanted := ir.TypeAny
 	if len(in.Results) > 0 && s.plan.soon[in.Result()] != 0 {
 		wanted = s.plan.soon[in.Result()]
@@ -261,6 +274,10 @@ func (s *speculator) set(in *ir.Instr) bool {
 		store = s.primitive("rt_try_set", ir.TypeBool, object, key, value)
 	}
 	s.require(store.Result())
-	s.didEffect()
+	if !isNamed && s.typeOf(key).May(ir.TypeString) {
+		s.didEffect() // the key may name a metamethod
+		return true
+	}
+	s.didSet(key, store.Primitive == "rt_try_put_int")
 	return true
 }

@@ -2,6 +2,7 @@ package optimise
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
@@ -12,16 +13,19 @@ type plan struct {
 	loops map[*ir.Block]*loopPlan // by header
 	// soon has the types that code right after a value's definition demands of it.
 	soon map[*ir.Value]ir.Type
+	// callees has the function that such code expects a value to be, if that is in static data.
+	callees map[*ir.Value]*ir.Function
 }
 
 type loopPlan struct {
 	demands          map[*ir.Value]ir.Type // what every round demands
 	traversal        *ir.Instr             // its call of next, if it starts with one
+	invariants       []*ir.Instr
 	isWorthRejoining bool
 }
 
-func newPlan(f *ir.Function) *plan {
-	p := &plan{loops: map[*ir.Block]*loopPlan{}, soon: map[*ir.Value]ir.Type{}}
+func newPlan(program *Program, f *ir.Function) *plan {
+	p := &plan{loops: map[*ir.Block]*loopPlan{}, soon: map[*ir.Value]ir.Type{}, callees: map[*ir.Value]*ir.Function{}}
 	incoming := f.Predecessors()
 	for id := range incoming {
 		incoming[id] = slices.DeleteFunc(incoming[id], func(pred ir.Incoming) bool { return pred.From.Cold })
@@ -39,6 +43,10 @@ func newPlan(f *ir.Function) *plan {
 					p.soon[value] = t
 				}
 			})
+			if in.Op == ir.OpIsFunction && in.Function.Storage == ir.InStaticData && definedIn[in.Args[0]] == stretch[block.ID] &&
+				len(block.Succs) == 2 && block.Succs[1].To.Cold && len(in.Args[0].Guess.Functions) == 1 {
+				p.callees[in.Args[0]] = in.Function
+			}
 			for _, result := range in.Results {
 				definedIn[result] = stretch[block.ID]
 			}
@@ -46,7 +54,7 @@ func newPlan(f *ir.Function) *plan {
 	}
 	dominators := ir.DominatorsOf(incoming)
 	for _, loop := range f.Loops() {
-		p.loops[loop.Header] = planLoop(loop, dominators)
+		p.loops[loop.Header] = planLoop(program, loop, dominators)
 	}
 	return p
 }
@@ -55,28 +63,34 @@ func isOnlyWarmSuccessor(from, to *ir.Block) bool {
 	return !slices.ContainsFunc(from.Succs, func(edge ir.Edge) bool { return edge.To != to && !edge.To.Cold })
 }
 
+func provenType(value *ir.Value) ir.Type { return value.Type }
+
 func eachDemand(in *ir.Instr, visit func(*ir.Value, ir.Type)) {
 	for i, arg := range in.Args {
-		if t := demand(in, i, func(value *ir.Value) ir.Type { return value.Type }); t != 0 && arg.Const == nil {
+		if t := demand(in, i, provenType); t != 0 && arg.Const == nil {
 			visit(arg, t)
 		}
 	}
 }
 
-func planLoop(loop ir.Loop, dominators ir.Dominators) *loopPlan {
+func planLoop(program *Program, loop ir.Loop, dominators ir.Dominators) *loopPlan {
 	p := &loopPlan{demands: map[*ir.Value]ir.Type{}}
 	// Coming back from the general copy makes every table that the loop carries a counted
 	// one, which a loop that only walks a list is better off without.
 	p.isWorthRejoining = !slices.ContainsFunc(loop.Header.Params, func(param *ir.Value) bool {
 		return param.Guess != nil && param.Guess.Types&^ir.TypeFalsy == ir.TypeTable
 	})
-	for _, block := range loop.Blocks {
+	var everyRound []*ir.Block
+	for _, block := range slices.SortedFunc(slices.Values(loop.Blocks), func(a, b *ir.Block) int { return a.ID - b.ID }) {
 		if block.Cold {
 			continue
 		}
 		always := !slices.ContainsFunc(loop.Latches, func(latch ir.Incoming) bool {
 			return !latch.From.Cold && !dominators.Dominates(block, latch.From)
 		})
+		if always {
+			everyRound = append(everyRound, block)
+		}
 		for _, in := range block.Instrs {
 			p.isWorthRejoining = p.isWorthRejoining || in.IsCall() || in.Op == ir.OpSet || in.Op == ir.OpConcat
 			if always {
@@ -88,6 +102,7 @@ func planLoop(loop ir.Loop, dominators ir.Dominators) *loopPlan {
 			}
 		}
 	}
+	p.invariants = invariants(program, loop, everyRound)
 	if first := loop.Header.Instrs[0]; first.Op == ir.OpIterate && likelyBuiltin(first.Args[0]) == guess.Symbol("base.next") &&
 		!slices.Contains(loop.Header.Params, first.Args[1]) && advancesByItself(loop, first) {
 		p.traversal = first
@@ -116,6 +131,11 @@ func likelyBuiltin(value *ir.Value) string {
 	default:
 		return ""
 	}
+}
+
+// builtinName returns a name such as "math_floor" for a value that is likely to be that library function.
+func builtinName(value *ir.Value) string {
+	return strings.TrimPrefix(likelyBuiltin(value), "rt_builtin_")
 }
 
 // likelyTypes returns the types that a value of a known type is likely to have, or 0 for no idea.

@@ -20,7 +20,7 @@ func LoopSelfCalls(p *Program) {
 				calls = append(calls, block)
 			}
 		}
-		if len(calls) == 0 || f.Varargs != nil || p.InspectsFrames {
+		if len(calls) == 0 || f.Varargs != nil || p.ShowsTailCalls {
 			continue
 		}
 		header, entry := f.Blocks[0], f.NewBlock()

@@ -13,6 +13,10 @@ Closure *rt_new_closure_cold(const FunctionInfo *info, Thunk code, int capture_c
     return rt_new_closure(info, code, capture_count);
 }
 
+void rt_poll(void) {
+    if (rt_safepoint_is_due()) rt_safepoint();
+}
+
 void rt_call_for_effect(Borrowed callee, int count, const Value *args) {
     rt_discard(rt_invoke(callee, count, args));
 }
@@ -67,7 +71,7 @@ Borrowed rt_try_inherit_slowly(Table *metatable, MethodCache *cache) {
 // Whether a store drops no reference, given what a read of its key gives. Without a metatable
 // that is what the store overwrites; with __newindex the store may go to another table.
 static bool overwrites_nothing(Table *table, Borrowed previous) {
-    return !rt_is_counted(previous) && (previous.tag != TAG_NIL || !rt_may_have(table, EVENT_NEWINDEX));
+    return !rt_is_counted(previous) && !rt_may_have(table, EVENT_NEWINDEX);
 }
 
 bool rt_try_put_field_slowly(Table *table, FieldCache *cache, Scalar value) {
@@ -78,5 +82,7 @@ bool rt_try_put_field_slowly(Table *table, FieldCache *cache, Scalar value) {
 bool rt_try_put_int_slowly(Table *table, int64_t key, Scalar value) {
     if ((uint64_t)key - 1 == table->length && table->metatable == NULL && rt_try_append(table, value))
         return true;
-    return overwrites_nothing(table, rt_raw_get_int(table, key)) && rt_try_set(table, rt_int(key), value);
+    // What was read through __index has to stay valid too.
+    return overwrites_nothing(table, rt_try_get_item_slowly(table, key)) &&
+           rt_try_set(table, rt_int(key), value);
 }

@@ -53,6 +53,7 @@ RT_INLINE Closure *rt_stack_closure(Closure *closure, const FunctionInfo *info, 
 RT_ALLOCATES OwnedTable rt_new_table_cold(Shape *shape, int slot_room, int item_room);
 RT_ALLOCATES Cell *rt_new_cell_cold(Owned value);
 RT_ALLOCATES Closure *rt_new_closure_cold(const FunctionInfo *info, Thunk code, int capture_count);
+RT_RUNS_LUA void rt_poll(void); // runs a safepoint, if one is due
 RT_RUNS_LUA void rt_call_for_effect(Borrowed callee, int count, const Value *args);
 RT_RUNS_LUA Owned rt_call_for_value(Borrowed callee, int count, const Value *args);
 
