@@ -3,8 +3,9 @@
 //
 // It follows the global table, package and require through each chunk's variables,
 // without regard to the order of execution. A constant name that reaches require is
-// looked up and bundled. Wherever one of those values goes out of sight, the answer
-// errs on the side of linking more: a program never lacks a part that it can reach.
+// looked up and bundled, and so is a constant text that reaches load. Wherever one
+// of those values goes out of sight, the answer errs on the side of linking more: a
+// program never lacks a part that it can reach.
 package modules
 
 import (
@@ -40,7 +41,7 @@ type Bundle struct {
 	LoadsCModules bool // a shared object may be loaded
 }
 
-// source is a file of the program.
+// source is a file of the program, or a string that it loads.
 type source struct {
 	path  string
 	chunk *ir.Chunk
@@ -51,6 +52,7 @@ type discovery struct {
 	Options
 	Bundle
 	sources []source
+	loads   []constantLoad
 	known   map[string]bool // names that need no search, or no second one
 }
 
@@ -61,6 +63,9 @@ func Discover(options Options) (*Bundle, error) {
 		return nil, err
 	}
 	for next := 0; next < len(d.sources); next++ {
+		for _, load := range d.sources[next].facts.loads {
+			d.addLoad(load)
+		}
 		for _, required := range d.sources[next].facts.requires {
 			for _, name := range required.name.constants {
 				if err := d.addModule(name); err != nil {
@@ -128,6 +133,7 @@ func (d *discovery) addFile(path, module string) error {
 		return err
 	}
 	d.known[module] = module != ""
+	d.Inputs = append(d.Inputs, path)
 	d.sources = append(d.sources, source{path, chunk, scan(chunk)})
 	return nil
 }
@@ -210,7 +216,6 @@ func (d *discovery) assemble() error {
 		} else {
 			d.Program.Modules = append(d.Program.Modules, chunk)
 		}
-		d.Inputs = append(d.Inputs, source.path)
 		d.LoadsCode = d.LoadsCode || source.facts.loadsCode
 		d.LoadsCModules = d.LoadsCModules || source.facts.loadsLibrary
 	}

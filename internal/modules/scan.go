@@ -17,6 +17,7 @@ const (
 	loadedTable
 	preloadTable
 	requireFunction
+	loadFunction
 	// These three matter only when they are given one of the others.
 	protectedCall
 	handledCall
@@ -26,7 +27,7 @@ const (
 // fields says which gateways hold which others.
 var fields = map[gateway]map[string]gateway{
 	globalTable: {
-		"_G": globalTable, "package": packageTable, "require": requireFunction,
+		"_G": globalTable, "package": packageTable, "require": requireFunction, "load": loadFunction,
 		"pcall": protectedCall, "xpcall": handledCall, "rawget": rawGet,
 	},
 	packageTable: {"loaded": loadedTable, "preload": preloadTable},
@@ -35,7 +36,7 @@ var fields = map[gateway]map[string]gateway{
 
 // loaders lists the fields whose values bring in Lua source at run time.
 var loaders = map[gateway][]string{
-	globalTable:  {"load", "loadfile", "dofile"},
+	globalTable:  {"loadfile", "dofile"},
 	packageTable: {"searchers"},
 }
 
@@ -51,8 +52,9 @@ type requirement struct {
 // facts is what a chunk can reach.
 type facts struct {
 	requires     []requirement // in source order
-	preloads     []string      // the names that it puts in package.preload or package.loaded
-	globals      []string      // the names that it reads in the global table or package.loaded
+	loads        []constantLoad
+	preloads     []string // the names that it puts in package.preload or package.loaded
+	globals      []string // the names that it reads in the global table or package.loaded
 	loadsCode    bool
 	loadsLibrary bool // through package.loadlib
 	usesUpvalues bool
@@ -120,20 +122,20 @@ func (s *scanner) asRead(instr *ir.Instr) (table, key int, ok bool) {
 	return 0, 1, instr.Op == ir.OpGet || instr.Op == ir.OpMethod
 }
 
-// asRequire returns the positions of require and of the name, if instr calls it.
-func (s *scanner) asRequire(instr *ir.Instr) (callee, name int, ok bool) {
+// asCall returns the positions of a function and of its first argument, if instr calls it with one.
+func (s *scanner) asCall(instr *ir.Instr, function gateway) (callee, name int, ok bool) {
 	if !isCall(instr) {
 		return 0, 0, false
 	}
 	switch first := instr.Args[0]; {
-	case s.mayBe(first, requireFunction):
+	case s.mayBe(first, function):
 		callee, name = 0, 1
 	case s.mayBe(first, protectedCall):
 		callee, name = 1, 2
 	case s.mayBe(first, handledCall):
 		callee, name = 1, 3
 	}
-	return callee, name, name > 0 && name < len(instr.Args) && s.mayBe(instr.Args[callee], requireFunction)
+	return callee, name, name > 0 && name < len(instr.Args) && s.mayBe(instr.Args[callee], function)
 }
 
 // follow marks the gateways that an instruction may give.
@@ -156,7 +158,7 @@ func (s *scanner) follow(instr *ir.Instr) {
 			}
 		}
 	}
-	if _, name, ok := s.asRequire(instr); ok {
+	if _, name, ok := s.asCall(instr, requireFunction); ok {
 		give(loadedTable, instr.Args[name])
 	}
 }
@@ -168,8 +170,11 @@ func (s *scanner) judge(held gateway, use use) {
 		s.read(held, s.flow.textOf(instr.Args[key]))
 		return
 	}
-	if callee, name, ok := s.asRequire(instr); ok && use.argument == callee && held == requireFunction {
+	if callee, name, ok := s.asCall(instr, requireFunction); ok && use.argument == callee && held == requireFunction {
 		s.requires = append(s.requires, requirement{instr.Pos, s.flow.textOf(instr.Args[name])})
+		return
+	}
+	if callee, first, ok := s.asCall(instr, loadFunction); ok && use.argument == callee && held == loadFunction && s.addLoads(instr, instr.Args[first:]) {
 		return
 	}
 	switch instr.Op {
@@ -204,7 +209,7 @@ func (s *scanner) escape(held gateway, pos ir.Pos) {
 	if held == requireFunction {
 		s.requires = append(s.requires, requirement{pos, text{computed: true}})
 	}
-	s.loadsCode = s.loadsCode || fields[held] != nil
+	s.loadsCode = s.loadsCode || fields[held] != nil || held == loadFunction
 }
 
 // scanNames looks for functions of the debug library by name alone, since

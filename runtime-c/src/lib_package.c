@@ -24,6 +24,8 @@
     "/usr/lib/lua/5.4/?.so;/usr/local/lib/lua/5.4/loadall.so;./?.so"
 
 #define BINARY_MARK '\33'
+#define OWN_PREFIX "neap:"
+#define LOAD_PREFIX OWN_PREFIX "load"
 
 const FunctionInfo *rt_bundled_module(const char *name) {
     const Program *program = rt->program;
@@ -45,8 +47,22 @@ static Results read_pieces(void *reader) {
     }
 }
 
+// The chunk that was compiled ahead of time from this text and name, or NULL. Its module is
+// named "neap:load<number>:<text>".
+static const FunctionInfo *constant_chunk(const String *source, const String *name) {
+    const BundledModule *module = rt->program->modules;
+    for (size_t left = rt->program->module_count; left > 0; left--, module++) {
+        if (strncmp(module->name, LOAD_PREFIX, strlen(LOAD_PREFIX)) != 0) continue;
+        const char *text = strchr(module->name + strlen(LOAD_PREFIX), ':');
+        if (text && strcmp(++text, source->bytes) == 0 && strlen(text) == source->length &&
+            strcmp(module->chunk->source, name->bytes) == 0)
+            return module->chunk;
+    }
+    return NULL;
+}
+
 // Gives a closure or a message.
-static Owned load_text(String *source, String *name, const char *mode) {
+static Owned load_text(String *source, String *name, const char *mode, bool has_environment) {
     bool is_binary = source->bytes[0] == BINARY_MARK;
     if (!strchr(mode, is_binary ? 'b' : 't'))
         return rt_string(
@@ -56,6 +72,8 @@ static Owned load_text(String *source, String *name, const char *mode) {
         return rt_string(rt_format("%s: bad binary format (precompiled chunks are not supported)",
                                    *shown == BINARY_MARK ? "binary string" : shown));
     }
+    const FunctionInfo *compiled = has_environment ? NULL : constant_chunk(source, name);
+    if (compiled) return rt_new_chunk(compiled);
     if (!rt->evaluator)
         rt_error("cannot load code at run time: this program was built without the evaluator (--no-eval)");
     return rt->evaluator->compile(source, name);
@@ -75,7 +93,7 @@ RT_BUILTIN(base, load) {
         rt_hold(source);
         if (!name) name = rt_constant("=(load)");
     }
-    Value chunk = load_text(source.as.string, name, mode);
+    Value chunk = load_text(source.as.string, name, mode, args.count >= 4);
     if (!rt_is_function(chunk)) return rt_results2(rt_nil(), chunk);
     if (args.count >= 4)
         rt_replace(&rt_captures(chunk.as.closure)[0].as.cell->value, rt_retain(args.items[3]));
@@ -111,8 +129,9 @@ RT_BUILTIN(host, is_readable) {
 }
 
 RT_BUILTIN(host, bundled) {
-    const FunctionInfo *chunk = rt_bundled_module(rt_check_string(args, 1)->bytes);
-    if (!chunk || chunk->kind == FUNCTION_LIBRARY_LUA) return rt_nil();
+    const char *name = rt_check_string(args, 1)->bytes;
+    const FunctionInfo *chunk = rt_bundled_module(name);
+    if (!chunk || strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0) return rt_nil();
     Value file = rt_c_text_value(chunk->source + 1);
     return rt_results2(rt_new_chunk(chunk), file);
 }
