@@ -177,3 +177,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestCountTokens(t *testing.T) {
+	for source, want := range map[string]int{"": 1, "x = 'a b' -- c d": 4, "x = 'open\ny z": 3} {
+		if got := CountTokens(source); got != want {
+			t.Errorf("%q: got %d, want %d", source, got, want)
+		}
+	}
+}

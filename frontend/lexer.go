@@ -188,3 +188,13 @@ func (s *scanner) numeral() string {
 	}
 	return text
 }
+
+// CountTokens returns how many tokens Parse will hold, which is what its memory is in proportion to.
+func CountTokens(source string) int {
+	tokens := newScanner(source)
+	for count := 1; ; count++ {
+		if token, _ := tokens.Next(); token.EOF() {
+			return count
+		}
+	}
+}

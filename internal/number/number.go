@@ -80,7 +80,16 @@ func Fmod(a, b float64) float64 {
 			return math.Copysign(float64(x%y), a)
 		}
 	}
-	return math.Mod(a, b)
+	quotient := math.Trunc(a / b)
+	if !(math.Abs(quotient) < 1<<52) || math.IsInf(b, 0) {
+		return math.Mod(a, b)
+	}
+	// Rounding may have carried the quotient to the next whole number, but no further.
+	remainder := math.FMA(-quotient, b, a)
+	if remainder != 0 && math.Signbit(remainder) != math.Signbit(a) {
+		remainder += math.Copysign(b, a)
+	}
+	return math.Copysign(remainder, a)
 }
 
 // ShiftLeft returns a << count. A negative count shifts the other way.

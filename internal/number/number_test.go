@@ -3,6 +3,7 @@ package number
 import (
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"testing"
 )
 
@@ -77,6 +78,19 @@ func TestFloatMod(t *testing.T) {
 	} {
 		if got := FormatFloat(FloatMod(c.a, c.b)); got != c.want {
 			t.Errorf("%g %% %g = %s, want %s", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+func TestFmodIsExact(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100000 {
+		b := math.Ldexp(random.NormFloat64(), random.IntN(2100)-1074)
+		nearMultiple := math.Nextafter(b*float64(random.Int64()>>random.IntN(64)), random.NormFloat64()*b*1e30)
+		for _, a := range []float64{nearMultiple, -nearMultiple, math.Ldexp(b*random.Float64(), random.IntN(70))} {
+			if got, want := Fmod(a, b), math.Mod(a, b); math.Float64bits(got) != math.Float64bits(want) && (!math.IsNaN(got) || !math.IsNaN(want)) {
+				t.Fatalf("fmod(%x, %x) = %x, want %x", a, b, got, want)
+			}
 		}
 	}
 }
