@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 const hello = `print("hello")`
@@ -115,7 +117,7 @@ func TestBundledModulesNeedNoFilesAndWinOverThem(t *testing.T) {
 
 func TestOptionalPartsAreLinkedOnlyWhenReachable(t *testing.T) {
 	t.Parallel()
-	slow(t, "nm")
+	suite.Slow(t, "nm")
 	f := newFolder(t, map[string]string{"hello.lua": hello, "loads.lua": `print(assert(load(...))())`})
 	const parts = " && nm out | grep -cwE 'rt_feature_eval|lua_gettop' || true"
 	f.shell("neap build -o out hello.lua" + parts).prints("0\n")
@@ -149,7 +151,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestEmittedFolderStandsAlone(t *testing.T) {
 	t.Parallel()
-	slow(t, "make")
+	suite.Slow(t, "make")
 	f := newFolder(t, map[string]string{
 		"main.lua": `print(require "old")`, "old.lua": "return 1", "new.lua": "return 2", "mine/Makefile": "mine",
 	})
@@ -173,7 +175,7 @@ exec tcc "$@"
 
 func TestCache(t *testing.T) {
 	t.Parallel()
-	slow(t, "tcc")
+	suite.Slow(t, "tcc")
 	f := newFolder(t, map[string]string{"main.lua": `print((require "m"))`, "m.lua": "return 1", "logging-cc": loggingCompiler, "tmp/.keep": ""})
 	f = f.with("XDG_CACHE_HOME="+filepath.Join(f.path, "cache"), "CC=./logging-cc", "CFLAGS=", "TMPDIR="+filepath.Join(f.path, "tmp"))
 	// compiled returns how often each file was compiled by a script.

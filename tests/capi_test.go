@@ -7,10 +7,9 @@ import (
 	"testing"
 
 	runtimec "github.com/neap-lua/neap/runtime-c"
+	"github.com/neap-lua/neap/tests/harness"
+	"github.com/neap-lua/neap/tests/suite"
 )
-
-// pucHeaders finds Debian's liblua5.4-dev.
-const pucHeaders = "-I/usr/include/lua5.4"
 
 const memcheck = "valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=all "
 
@@ -26,7 +25,7 @@ func capiFolder(t *testing.T) *folder {
 
 func TestCHeadersMatchPUCLua(t *testing.T) {
 	t.Parallel()
-	slow(t, "nm")
+	suite.Slow(t, "nm")
 	f := capiFolder(t)
 	// Debian has an earlier release, and the rest are not values.
 	skipped := regexp.MustCompile(`RELEASE|_API$|^LUAI_UAC|^LUA_(NUMBER|INTEGER|UNSIGNED|KCONTEXT)$`)
@@ -39,14 +38,14 @@ func TestCHeadersMatchPUCLua(t *testing.T) {
 		}
 	}
 	f.write("constants.h", constants.String())
-	want := f.shell("cc " + pucHeaders + " layout.c; ./a.out").exits(0)
+	want := f.shell("cc " + harness.PUCHeaders + " layout.c; ./a.out").exits(0)
 	want.mentions("LUA_REGISTRYINDEX -1001000\n", "LUA_FILEHANDLE FILE*\n")
 	f.shell("cc -Ineap layout.c; ./a.out").prints(want.stdout)
 
 	// C refuses two declarations of a function that differ.
 	declarations := regexp.MustCompile(`(?m)^LUA\w*_API [^;]*;`).FindAllString(runtimec.HostHeader(), -1)
 	f.write("both.c", "#include <lauxlib.h>\n#include <lualib.h>\n"+strings.Join(declarations, "\n"))
-	f.shell("cc -fsyntax-only " + pucHeaders + " both.c").prints("")
+	f.shell("cc -fsyntax-only " + harness.PUCHeaders + " both.c").prints("")
 
 	f.write("loads.lua", "return package.loadlib")
 	f.shell(`neap build --no-eval loads.lua
@@ -58,25 +57,25 @@ func TestCHeadersMatchPUCLua(t *testing.T) {
 // The expected output is PUC Lua 5.4.8's.
 func TestCAPIBehavesAsPUCLua(t *testing.T) {
 	t.Parallel()
-	slow(t, "valgrind")
+	suite.Slow(t, "valgrind")
 	f := capiFolder(t).with("LUA_CPATH=./?.so")
 	want := f.read("api.out")
-	f.shell("neap build --link probe.c api.lua; ./api").prints(want)
-	f.shell("cc -g -shared -fPIC " + pucHeaders + " -o probe.so probe.c; neap build --checked api.lua; " + memcheck + "./api").
+	f.with(suite.Optimised).shell("neap build --link probe.c api.lua; ./api").prints(want)
+	f.shell("cc -g -shared -fPIC " + harness.PUCHeaders + " -o probe.so probe.c; neap build --checked api.lua; " + memcheck + "./api").
 		prints(want)
 }
 
 func TestCHostBehavesAsWithPUCLua(t *testing.T) {
 	t.Parallel()
-	slow(t, "valgrind")
+	suite.Slow(t, "valgrind")
 	f := capiFolder(t)
-	f.shell("neap build --lib --checked tally.lua; rm tally.lua; cc -g " + pucHeaders + " host.c libtally.a -lm; " + memcheck + "./a.out").
+	f.shell("neap build --lib --checked tally.lua; rm tally.lua; cc -g " + harness.PUCHeaders + " host.c libtally.a -lm; " + memcheck + "./a.out").
 		prints(f.read("host.out"))
 }
 
 func TestSharedObjectErrorsNameTheCause(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	suite.Slow(t)
 	f := newFolder(t, map[string]string{
 		"load.lua": `package.cpath = ... require(arg[2])`,
 		"text.so":  strings.Repeat("not a library\n", 10),

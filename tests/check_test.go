@@ -10,11 +10,12 @@ import (
 	"testing"
 
 	"github.com/neap-lua/neap/internal/check"
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 func TestCheckReportsEachProgram(t *testing.T) {
 	t.Parallel()
-	slow(t, "valgrind", "lua5.4")
+	suite.Slow(t, "valgrind", "lua5.4")
 	f := newFolder(t, map[string]string{
 		"t/sub folder/input.lua":  `print(arg[0], ..., io.read(), require("beside" .. ""), {})`,
 		"t/sub folder/input.out":  "input.lua\t-x\tline\ttrue\ttable: 0x55aa55aa55aa\n",
@@ -43,7 +44,7 @@ func TestCheckReportsEachProgram(t *testing.T) {
 
 func TestCheckFailsWhenModesDiffer(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	suite.Slow(t)
 	// Only the VM has lfs built in.
 	f := newFolder(t, map[string]string{"differs.lua": `os.exit((pcall(require, "lfs")))`}).with("LUA_CPATH=./?.so")
 	checked := f.neap("check", "--json", "--skip-valgrind", "--no-eval", "differs.lua").exits(1)
@@ -67,7 +68,7 @@ int luaopen_leak(lua_State *state) { lua_pushcfunction(state, leak); return 1; }
 
 func TestCheckNamesTheLineThatAllocatedALeak(t *testing.T) {
 	t.Parallel()
-	slow(t, "valgrind")
+	suite.Slow(t, "valgrind")
 	f := newFolder(t, map[string]string{
 		"main.lua": "local leak = require 'leak'\n\nlocal list = { 1, 2, 3 }\nif ... then leak(list) end\n", "leak.c": leakingModule,
 	})

@@ -3,11 +3,13 @@ package tests
 import (
 	"path/filepath"
 	"testing"
+
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 func TestExampleToolFromALuaRocksTree(t *testing.T) {
 	t.Parallel()
-	slow(t, "luarocks")
+	suite.Slow(t, "luarocks")
 	f := copyOf(t, "../examples/luarocks-tool")
 	f.shell("sh build.sh").exits(0)
 	assertStatic(t, filepath.Join(f.path, "sum"))
@@ -16,7 +18,7 @@ func TestExampleToolFromALuaRocksTree(t *testing.T) {
 
 func TestExampleCheckInCI(t *testing.T) {
 	t.Parallel()
-	slow(t, "valgrind", "lua5.4")
+	suite.Slow(t, "valgrind", "lua5.4")
 	f := copyOf(t, "../examples/ci")
 	f.shell("sh check.sh && cat report.xml").exits(0).mentions("1 passed, 0 failed", `tests="1" failures="0"`)
 	f.shell("sed -i 's/table.remove(self)/table.remove(self, 1)/' stack.lua; sh check.sh").exits(1).mentions("+first\tsecond")
@@ -24,7 +26,7 @@ func TestExampleCheckInCI(t *testing.T) {
 
 func TestExampleCHost(t *testing.T) {
 	t.Parallel()
-	slow(t, "valgrind")
+	suite.Slow(t, "valgrind")
 	// The same host gives this output with PUC Lua.
 	const want = "10 balls: 1451 bounces, 1451 sounds\n20 balls: 1498 bounces, 1498 sounds\n"
 	f := copyOf(t, "../examples/c-host")

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/neap-lua/neap/ownership"
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 func fatesFolder(t *testing.T) *folder {
@@ -67,7 +68,7 @@ document.querySelector("output").textContent = JSON.stringify(result);
 
 func TestExplainPageInABrowser(t *testing.T) {
 	t.Parallel()
-	slow(t, "chromium")
+	suite.Slow(t, "chromium")
 	f := fatesFolder(t)
 	f.write("page.html", f.neap("explain", "--html", "fates.lua").exits(0).stdout+visitor)
 	flags := []string{

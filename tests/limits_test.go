@@ -3,6 +3,8 @@ package tests
 import (
 	"strings"
 	"testing"
+
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 // capped starts a script whose commands have 4 GiB of address space.
@@ -33,13 +35,13 @@ func TestNestingLimits(t *testing.T) {
 func inBothModes(t *testing.T, name string) (*folder, []string) {
 	t.Helper()
 	f := newFolder(t, map[string]string{name + ".lua": readFile(t, "testdata/"+name+".lua")})
-	f.neap("build", name+".lua").exits(0)
+	f.with(suite.Optimised).neap("build", name+".lua").exits(0)
 	return f, []string{capped + "neap run " + name + ".lua ", capped + "./" + name + " "}
 }
 
 func TestRunawaysEndWithAShortMessage(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	suite.Slow(t)
 	f, commands := inBothModes(t, "runaway")
 	for name, message := range map[string]string{
 		"recursion": "stack overflow", "metamethod": "stack overflow", "coroutines": "stack overflow",
@@ -61,7 +63,7 @@ func TestRunawaysEndWithAShortMessage(t *testing.T) {
 
 func TestLargeProgramStates(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	suite.Slow(t)
 	f, commands := inBothModes(t, "large")
 	for name, want := range map[string]string{
 		"coroutines": "5000050000\n", "recursion": "490000\t490000\n", "list": "10000000\ttrue\n", "values": "900000\n", "cycles": "true\n",

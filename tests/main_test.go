@@ -1,83 +1,22 @@
 // Package tests drives the neap command as a user would.
-//
-// With -short, every program runs on the VM and a few natively. Otherwise they
-// run in every mode, and a missing tool or library fails the test that needs it:
-// .ci/install lists them.
 package tests
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/neap-lua/neap/tests/harness"
+	"github.com/neap-lua/neap/tests/suite"
 )
 
-// strictFlags make any warning in the runtime or in generated C a failure.
-const strictFlags = "-Wall -Wextra -Werror"
-
-// hangLimit only ends a run that would never end.
-const hangLimit = 5 * time.Minute
-
-// scratch lasts as long as the whole run.
-var scratch string
-
-func TestMain(m *testing.M) {
-	var err error
-	scratch, err = os.MkdirTemp("", "neap-tests-")
-	if err = errors.Join(err, harness.IsolateEnvironment(), os.Setenv("CFLAGS", strictFlags)); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	m.Run()
-}
-
-var buildTool = sync.OnceValues(func() (string, error) {
-	// Go repeats a test only if a file that it looked at has changed, and it does
-	// not see those that the child process reads. Listing a folder covers its files.
-	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && path != ".." && strings.HasPrefix(entry.Name(), ".") {
-			return fs.SkipDir
-		}
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	return harness.BuildTool(context.Background(), scratch)
-})
-
-func neapPath(t *testing.T) string {
-	t.Helper()
-	tool, err := buildTool()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return tool
-}
-
-// slow leaves a test out of -short, and fails it if a command that it needs is missing.
-func slow(t *testing.T, commands ...string) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("not with -short")
-	}
-	for _, name := range commands {
-		if _, err := exec.LookPath(name); err != nil {
-			t.Fatalf("this test needs %s: run .ci/install, or test with -short", name)
-		}
-	}
-}
+func TestMain(m *testing.M) { suite.Main(m) }
 
 // folder is a temporary folder in which a test runs commands.
 type folder struct {
@@ -155,11 +94,11 @@ func (f *folder) list(name string) string {
 }
 
 func (f *folder) command(name string, arguments ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(f.t.Context(), hangLimit)
+	ctx, cancel := context.WithTimeout(f.t.Context(), suite.HangLimit)
 	f.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, name, arguments...)
 	command.Dir = f.path
-	command.Env = append(command.Environ(), "PATH="+scratch+string(os.PathListSeparator)+os.Getenv("PATH"))
+	command.Env = append(command.Environ(), "PATH="+filepath.Dir(suite.Neap(f.t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	command.Env = append(command.Env, f.environment...)
 	command.Stdin = strings.NewReader(f.input)
 	command.WaitDelay = time.Second
@@ -187,13 +126,12 @@ func (f *folder) run(name string, arguments ...string) outcome {
 
 func (f *folder) neap(arguments ...string) outcome {
 	f.t.Helper()
-	return f.run(neapPath(f.t), arguments...)
+	return f.run(suite.Neap(f.t), arguments...)
 }
 
 // shell runs a script that finds neap on its PATH.
 func (f *folder) shell(script string) outcome {
 	f.t.Helper()
-	neapPath(f.t)
 	return f.run("sh", "-ec", script)
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/neap-lua/neap/tests/harness"
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 var sanitizeFailures = flag.Bool("sanitize-failures", false, "fail allocations under the sanitizers, which is slower")
@@ -30,7 +31,7 @@ func reportOf(f *folder, program string, arguments ...string) heapReport {
 
 func TestOnlyCyclesAreLeftToTheCollector(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	suite.Slow(t)
 	f := newFolder(t, map[string]string{"fates.lua": `
 		for i = 1, 1000 do
 			latest = { i }
@@ -48,10 +49,10 @@ func TestOnlyCyclesAreLeftToTheCollector(t *testing.T) {
 // A checked program that leaks says so on standard error.
 func TestEachAllocationCanFail(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	suite.Slow(t)
 	built := newFolder(t, map[string]string{"allocate.lua": readFile(t, "testdata/allocate.lua")})
 	if *sanitizeFailures {
-		built = built.with("CFLAGS=" + sanitizers)
+		built = built.with(suite.Sanitized)
 	}
 	built.neap("build", "--checked", "allocate.lua").exits(0)
 	first := 1
@@ -80,7 +81,7 @@ func TestEachAllocationCanFail(t *testing.T) {
 
 func TestExhaustedMemoryIsCatchable(t *testing.T) {
 	t.Parallel()
-	slow(t)
+	suite.Slow(t)
 	f := newFolder(t, map[string]string{"exhaust.lua": readFile(t, "testdata/exhaust.lua")})
 	f.shell("neap build exhaust.lua; ulimit -v 80000; ./exhaust").prints("true\n")
 }
@@ -88,10 +89,10 @@ func TestExhaustedMemoryIsCatchable(t *testing.T) {
 // The stress mode runs whole collections. These advance a few objects at a time, while the program runs.
 func TestCollectionsInSmallSteps(t *testing.T) {
 	t.Parallel()
-	slow(t)
-	eachProgram(t, "programs/collector", func(t *testing.T, program harness.Program) {
-		mode := modeNamed(t, "stress", program.BuildFlags)
+	suite.Slow(t)
+	suite.Each(t, "programs/collector", func(t *testing.T, program harness.Program) {
+		mode := suite.Mode(t, "stress", program.BuildFlags)
 		mode.Environment = append(mode.Environment, "NEAP_STRESS=40")
-		checkProgram(t, program, mode)
+		suite.Check(t, program, mode)
 	})
 }

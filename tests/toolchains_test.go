@@ -12,47 +12,8 @@ import (
 
 	"github.com/neap-lua/neap/internal/check"
 	"github.com/neap-lua/neap/tests/harness"
+	"github.com/neap-lua/neap/tests/suite"
 )
-
-// otherToolchains are modes, named after their compilers.
-var otherToolchains = map[string][]string{
-	"clang": nil, "tcc": nil, "musl-gcc": nil,
-	"aarch64-linux-gnu-gcc": {"qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"},
-}
-
-func toolchainMode(t *testing.T, compiler string, flags []string) check.Mode {
-	t.Helper()
-	emulator := otherToolchains[compiler]
-	slow(t, append(slices.Clone(emulator[:min(len(emulator), 1)]), compiler)...)
-	return check.Mode{Name: compiler, BuildFlags: flags, Environment: []string{"CC=" + compiler}, Emulator: emulator}
-}
-
-// toolchainSample adds to the quick one what depends most on the platform.
-var toolchainSample = append([]string{
-	"stack-overflow-caught-by-pcall", "nested-coroutines-overflow-cleanly", "negative-zero-and-nan",
-	"integer-wraparound", "million-tail-calls-mutual", "string-number-coercion",
-}, quickSample...)
-
-func TestOtherToolchains(t *testing.T) {
-	t.Parallel()
-	slow(t)
-	programs, err := harness.Programs("programs")
-	if err != nil {
-		t.Fatal(err)
-	}
-	programs = slices.DeleteFunc(programs, func(p harness.Program) bool { return !slices.Contains(toolchainSample, p.Name()) })
-	if len(programs) != len(toolchainSample) {
-		t.Fatalf("found %d of the programs %v", len(programs), toolchainSample)
-	}
-	for compiler := range otherToolchains {
-		t.Run(compiler, func(t *testing.T) {
-			t.Parallel()
-			for _, program := range programs {
-				t.Run(program.Name(), func(t *testing.T) { checkProgram(t, program, toolchainMode(t, compiler, program.BuildFlags)) })
-			}
-		})
-	}
-}
 
 // A second front end keeps generated C from leaning on what only gcc accepts.
 func TestEmittedCTypeChecks(t *testing.T) {
@@ -101,7 +62,7 @@ func debianArchive(t *testing.T, name string) string {
 
 func TestLinkedArchives(t *testing.T) {
 	t.Parallel()
-	slow(t, "valgrind")
+	suite.Slow(t, "valgrind")
 	var flags []string
 	for _, name := range []string{"lpeg", "filesystem", "cjson"} {
 		flags = append(flags, "--link", debianArchive(t, "5.4-"+name))
@@ -110,7 +71,7 @@ func TestLinkedArchives(t *testing.T) {
 	for i := range modes {
 		modes[i].Environment = []string{"LUA_CPATH=./?.so"}
 	}
-	checkProgram(t, harness.Program{Path: "programs/c-modules/use-lpeg-lfs-cjson.lua"}, modes...)
+	suite.Check(t, harness.Program{Path: "programs/c-modules/use-lpeg-lfs-cjson.lua"}, modes...)
 
 	f := newFolder(t, map[string]string{"hello.lua": hello})
 	for _, version := range []string{"5.1", "5.2", "5.3"} {
@@ -121,7 +82,7 @@ func TestLinkedArchives(t *testing.T) {
 
 func TestLinkedSources(t *testing.T) {
 	t.Parallel()
-	slow(t, "make")
+	suite.Slow(t, "make")
 	f := newFolder(t, map[string]string{
 		"main.lua":       `print(require "answer.core".get(), (pcall(require, "hidden")))`,
 		"my src/parts.h": "#define OPENER(name) int luaopen_##name(lua_State *state)\nint half(void);\n",
@@ -156,7 +117,7 @@ func assertStatic(t *testing.T, path string) {
 
 func TestLuacheckBuildsIntoOneStaticExecutable(t *testing.T) {
 	t.Parallel()
-	slow(t, "lua5.4")
+	suite.Slow(t, "lua5.4")
 	f := newFolder(t, map[string]string{
 		"luacheck.lua": `require "luacheck.main"`, "src/faults.lua": "local unused = undefined\nfor i = 1, 2 do local i = 3 end\n",
 	})

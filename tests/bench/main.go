@@ -79,6 +79,9 @@ func run(ctx context.Context, s settings, paths []string) error {
 		return err
 	}
 	defer timer.close()
+	if err := timer.compileModules(ctx, programs); err != nil {
+		return err
+	}
 
 	results := report{modes: modes}
 	var failures error

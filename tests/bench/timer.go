@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/neap-lua/neap/lualib"
 	"github.com/neap-lua/neap/tests/harness"
 )
 
@@ -47,6 +48,21 @@ func newTimer(ctx context.Context, s settings) (*timer, error) {
 }
 
 func (t *timer) close() { _ = os.RemoveAll(t.scratch) }
+
+// compileModules makes a shared object of each C file beside the programs, for every mode to load.
+func (t *timer) compileModules(ctx context.Context, programs []harness.Program) error {
+	for _, program := range programs {
+		sources, _ := filepath.Glob(filepath.Join(filepath.Dir(program.Path), "*.c"))
+		for _, source := range sources {
+			module := filepath.Join(t.scratch, strings.TrimSuffix(filepath.Base(source), ".c")+".so")
+			compile := exec.CommandContext(ctx, "cc", "-O2", "-shared", "-fPIC", harness.PUCHeaders, "-o", module, source)
+			if output, err := compile.CombinedOutput(); err != nil {
+				return fmt.Errorf("compiling %s: %w\n%s", source, err, output)
+			}
+		}
+	}
+	return os.Setenv("LUA_CPATH", filepath.Join(t.scratch, "?.so")+";"+lualib.DefaultCPath())
+}
 
 // variant is one command that runs a program. A mode counts at its best variant.
 type variant struct {

@@ -22,6 +22,9 @@ import (
 const LuaPath = "./?.lua;./?/init.lua;/usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua;" +
 	"/usr/share/lua/5.3/?.lua;/usr/share/lua/5.1/?.lua;/usr/share/lua/5.1/?/init.lua"
 
+// PUCHeaders is the flag that finds Debian's liblua5.4-dev.
+const PUCHeaders = "-I/usr/include/lua5.4"
+
 // IsolateEnvironment keeps the user's own Lua settings out of this process and its children.
 func IsolateEnvironment() error {
 	for _, name := range []string{"LUA_PATH_5_4", "LUA_CPATH", "LUA_CPATH_5_4", "LUA_INIT", "LUA_INIT_5_4"} {
