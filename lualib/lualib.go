@@ -1,13 +1,14 @@
 // Package lualib holds the part of the standard library that is written in Lua.
 //
 // Code that is not hot is written once, here, and compiled like any other
-// module. Its functions show as [C] in errors and tracebacks. No chunk reads a
-// global: each takes what it needs as arguments, which its first comment lists.
+// module. Its functions show as [C] in errors and tracebacks. No chunk depends on a
+// global: each takes what it needs as arguments, which its first comment lists,
+// or names standard functions that the native compiler binds for it.
 package lualib
 
 import (
 	"embed"
-	"io/fs"
+	"fmt"
 	"strings"
 )
 
@@ -21,32 +22,31 @@ const Prefix = "neap:"
 type Module struct {
 	Name   string // such as "neap:package"
 	Source string
+	// SkippedPasses are the native compiler's passes whose gain here is not worth their size,
+	// which every program would pay. The others always run.
+	SkippedPasses []string
 }
 
 // Package returns the module behind package, require, loadfile and dofile.
 // Both back ends run it when they open the standard library.
 func Package() Module {
-	return read("package.lua")
+	return Module{Name: Prefix + "package", Source: read("package"), SkippedPasses: []string{"inline", "speculate"}}
 }
 
-// Evaluator returns the modules that compile Lua source inside a native program.
-func Evaluator() []Module {
-	paths, err := fs.Glob(files, "eval/*.lua")
-	if err != nil {
-		panic(err) // the pattern is well formed
+// Evaluator returns the module that compiles Lua source inside a native program.
+// Its files are joined as functions of one chunk, so that the optimiser sees the calls between them.
+func Evaluator() Module {
+	var source strings.Builder
+	for _, part := range []string{"lexer", "scope", "parser", "code", "expressions", "statements"} {
+		fmt.Fprintf(&source, "local function make_%s(...)\n%s\nend\n", part, read("eval/"+part))
 	}
-	modules := make([]Module, len(paths))
-	for i, path := range paths {
-		modules[i] = read(path)
-	}
-	return modules
+	return Module{Name: Prefix + "eval", Source: source.String() + read("eval/compiler"), SkippedPasses: []string{"inline"}}
 }
 
-func read(path string) Module {
-	source, err := files.ReadFile(path)
+func read(name string) string {
+	source, err := files.ReadFile(name + ".lua")
 	if err != nil {
 		panic(err) // the file is embedded
 	}
-	name := strings.ReplaceAll(strings.TrimSuffix(path, ".lua"), "/", ".")
-	return Module{Name: Prefix + name, Source: string(source)}
+	return string(source)
 }

@@ -62,7 +62,7 @@ func translate(ctx context.Context, bundle *modules.Bundle, openers []string, op
 		}
 	}
 	if needsEvaluator(bundle, options) {
-		library = append(library, lualib.Evaluator()...)
+		library = append(library, lualib.Evaluator())
 		entry.Features = append(entry.Features, evaluatorFeature)
 	}
 	if project.LoadsCModules {
@@ -98,7 +98,7 @@ func translate(ctx context.Context, bundle *modules.Bundle, openers []string, op
 // compileLibrary returns the C of one of Neap's own modules, which depends only on
 // this tool and the settings, and so is cached.
 func compileLibrary(ctx context.Context, module lualib.Module, settings native.Options) (*cgen.Output, error) {
-	settings.Open = true
+	settings.Open, settings.Optimise, settings.Disabled = true, true, module.SkippedPasses
 	store := cache.User()
 	tool, err := os.Executable()
 	stamp := toolchain.FileStamp(tool)

@@ -29,7 +29,7 @@ local function describe(node)
     return node.is_string and "constant '" .. node.value .. "'"
   elseif kind == "field" or kind == "index" then
     local object, key = node.object, node.key
-    local index = key and key.kind == "constant" and host.math_type(key.value) == "integer" and key.value
+    local index = key and key.kind == "constant" and math.type(key.value) == "integer" and key.value
     if index and index >= 0 and index <= MAX_NAMED_INDEX then return "field 'integer index'" end
     local is_global = object.name == "_ENV" and object.kind ~= "field"
     return (is_global and "global '" or "field '") .. (node.name or "?") .. "'"

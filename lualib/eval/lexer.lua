@@ -4,8 +4,8 @@
 -- "<name>", "<string>", "<number>" and "<eof>". The lexer's table also has the current
 -- token's `value`, the `line` where it ends, and the `last_line` of the one before.
 local host = ...
-local byte, char, find, gsub, sub = host.byte, host.char, host.find, host.gsub, host.sub
-local concat, error, tonumber = host.concat, host.error, host.tonumber
+local byte, char, find, gsub, sub = string.byte, string.char, string.find, string.gsub, string.sub
+local concat = table.concat
 
 local lexer = { line = 1, last_line = 1, value = false, chunk_name = "" }
 local source = ""
@@ -18,6 +18,19 @@ local RETURN <const> = 13
 local tokens = {}
 gsub("and break do else elseif end false for function goto if in local nil not or repeat return then true "
   .. "until while == ~= <= >= << >> // :: ..", "[^ ]+", function(token) tokens[token] = true end)
+
+-- The class of each byte. Those from LETTER on can continue a name.
+local PLAIN <const> = 0 -- always a token by itself
+local SPECIAL <const> = 1
+local BLANK <const> = 2
+local LETTER <const> = 3
+local DIGIT <const> = 4
+local classes = {}
+for code = 1, 255 do
+  local character = char(code)
+  classes[code] = find(character, "[%a_]") and LETTER or find(character, "%d") and DIGIT
+    or find(character, "[ \t\v\f]") and BLANK or find(character, "[-\n\r'\"[.=~<>/:]") and SPECIAL or PLAIN
+end
 
 local ESCAPES = { a = "\a", b = "\b", f = "\f", n = "\n", r = "\r", t = "\t", v = "\v" }
 ESCAPES["\\"], ESCAPES["'"], ESCAPES['"'] = "\\", "'", '"'
@@ -103,7 +116,7 @@ local function read_escape(at)
       if code > 0x7FFFFFFF then return nil, digit, "UTF-8 value too large" end
     end
     if not find(source, "^}", last + 1) then return nil, last + 1, "missing '}'" end
-    return host.utf8_char(code), last + 2
+    return utf8.char(code), last + 2
   end
   local _, last, digits = find(source, "^(%d%d?%d?)", at + 1)
   if not last then return nil, at + 1, "invalid escape sequence" end
@@ -142,14 +155,6 @@ local function string_token(text)
   return "<string>"
 end
 
-local function is_letter(code)
-  return (code | 32) >= 97 and (code | 32) <= 122 or code == 95
-end
-
-local function is_digit(code)
-  return code >= 48 and code <= 57
-end
-
 -- Takes all that could belong to a numeral, and a letter that touches it, before judging it.
 local function read_numeral(start)
   local text = source
@@ -158,13 +163,13 @@ local function read_numeral(start)
   if is_hexadecimal then at = at + 2 end
   while true do
     local code = byte(text, at) or 0
-    local letter = is_letter(code) and code | 32 or 0
+    local letter = classes[code] == LETTER and code | 32 or 0
     if letter == (is_hexadecimal and 112 or 101) then -- "p" or "e"
       if find(text, "^[+-]", at + 1) then at = at + 1 end
     elseif letter > 102 then -- beyond "f"
       at = at + 1
       break
-    elseif letter == 0 and code ~= 46 and not is_digit(code) then
+    elseif letter == 0 and code ~= 46 and classes[code] ~= DIGIT then
       break
     end
     at = at + 1
@@ -199,31 +204,30 @@ end
 function lexer.next()
   lexer.last_line = lexer.line
   local text, at = source, position
-  local code = byte(text, at)
-  while code do
-    if code == NEWLINE or code == RETURN then
-      at = skip_break(at)
-    elseif code == 32 or code >= 9 and code <= 12 then
+  while at <= #text do
+    local code = byte(text, at)
+    local class = classes[code] or PLAIN
+    if class == BLANK then
       at = at + 1
+    elseif class == LETTER then
+      local last = at
+      while (classes[byte(text, last + 1) or 0] or PLAIN) >= LETTER do last = last + 1 end
+      local word = sub(text, at, last)
+      token_start, position, lexer.value = at, last + 1, word
+      return tokens[word] and word or "<name>"
+    elseif class == PLAIN then
+      token_start, position = at, at + 1
+      return (char(code))
+    elseif code == NEWLINE or code == RETURN then
+      at = skip_break(at)
     else
       token_start = at
       local following = byte(text, at + 1) or 0
-      if is_letter(code) then
-        local last = at
-        while is_letter(following) or is_digit(following) do
-          last = last + 1
-          following = byte(text, last + 1) or 0
-        end
-        local word = sub(text, at, last)
-        position, lexer.value = last + 1, word
-        return tokens[word] and word or "<name>"
-      end
-      if is_digit(code) or code == 46 and is_digit(following) then return (read_numeral(at)) end
+      if class == DIGIT or code == 46 and classes[following] == DIGIT then return (read_numeral(at)) end
       if code == 34 or code == 39 then return (string_token(read_quoted(at, code))) end
       if code ~= 45 or following ~= 45 then return (read_symbol(at, code, following)) end
       at = skip_comment(at + 2)
     end
-    code = byte(text, at)
   end
   position = at
   return "<eof>"

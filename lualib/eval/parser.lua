@@ -3,7 +3,7 @@
 -- Each function becomes a tree of nodes, which is handed to `generate` as soon as the
 -- function ends, since only then is it known which of its variables are captured.
 -- A node's `line` is the one that its run-time errors name.
-local host, lexer, make_scope, generate = ...
+local lexer, make_scope, generate = ...
 
 local MAX_NESTING <const> = 200
 local MAX_REGISTERS <const> = 255
@@ -56,7 +56,7 @@ end
 
 local function nest()
   nesting = nesting + 1
-  if nesting >= MAX_NESTING then host.error("C stack overflow", 0) end
+  if nesting >= MAX_NESTING then error("C stack overflow", 0) end
 end
 
 local function constant(value, is_string)
@@ -194,7 +194,7 @@ local function operand()
   if first ~= "not" and first ~= "-" and first ~= "#" and first ~= "~" then return (suffixed()) end
   token = next_token()
   local inner = expression(UNARY_PRIORITY)
-  if first == "-" and inner.kind == "constant" and host.math_type(inner.value) then
+  if first == "-" and inner.kind == "constant" and math.type(inner.value) then
     return (constant(-inner.value, false))
   end
   return { kind = "unary", operator = first, operand = inner, line = line }
@@ -415,7 +415,7 @@ end
 -- Returns the prototype of a chunk, or a message.
 return function(source, chunk_name)
   lexer.open(source, chunk_name)
-  local _, result = host.pcall(parse)
+  local _, result = pcall(parse)
   lexer.open("", "")
   scope.reset()
   return result

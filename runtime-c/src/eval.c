@@ -31,35 +31,8 @@ RT_BUILTIN(host, short_source) {
     return rt_c_text_value(text);
 }
 
-static Owned module_chunk(const char *name) {
-    String *full_name = rt_format("neap:eval.%s", name);
-    const FunctionInfo *chunk = rt_bundled_module(full_name->bytes);
-    rt_release_object(full_name);
-    return rt_new_chunk(chunk);
-}
-
-RT_BUILTIN(host, module) { return module_chunk(rt_check_string(args, 1)->bytes); }
-
-extern const Closure rt_builtin_math_type, rt_builtin_table_concat, rt_builtin_utf8_char;
-
 static const LibraryEntry primitives[] = {
-    RT_ENTRY(base, error),
-    RT_ENTRY(base, pcall),
-    RT_ENTRY(base, tonumber),
-    RT_ENTRY(string, byte),
-    RT_ENTRY(string, char),
-    RT_ENTRY(string, find),
-    RT_ENTRY(string, gsub),
-    RT_ENTRY(string, sub),
-    RT_ENTRY(table, concat),
-    RT_ENTRY(host, module),
-    RT_ENTRY(host, short_source),
-    RT_ENTRY(host, is_field_name),
-    {"assemble", &rt_builtin_host_assemble},
-    {"math_type", &rt_builtin_math_type},
-    {"utf8_char", &rt_builtin_utf8_char},
-    {NULL, NULL},
-};
+    RT_ENTRY(host, short_source), RT_ENTRY(host, is_field_name), RT_ENTRY(host, assemble), {NULL, NULL}};
 
 // Leaves other values on the value stack.
 static Owned new_compiler(void) {
@@ -70,7 +43,7 @@ static Owned new_compiler(void) {
     rt_raw_set_name(tables[0], "ops", rt_table(tables[1]));
     rt_raw_set_name(tables[0], "modes", rt_table(tables[2]));
     Value host = rt_table(tables[0]);
-    return rt_first(rt_call(rt_hold(module_chunk("compiler")), 1, &host));
+    return rt_first(rt_call(rt_hold(rt_new_chunk(rt_bundled_module("neap:eval"))), 1, &host));
 }
 
 // A finalizer may load code while the compiler is running, and then gets another.

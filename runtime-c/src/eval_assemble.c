@@ -30,18 +30,23 @@ typedef struct Sizes {
     size_t registers, fields, methods, text;
 } Sizes;
 
-// Adds a name and the byte that ends it to the text, unless that is NULL.
-static void add_name(char *text, Sizes *sizes, Borrowed name, char end) {
-    size_t length = name.tag == TAG_STRING ? strcspn(name.as.string->bytes, "\n") : 0;
+// Adds a name and the byte that ends it to the text, unless that is NULL. Within it, such bytes become
+// spaces.
+RT_INLINE void add_name(char *text, Sizes *sizes, Borrowed name, char end) {
+    size_t length = name.tag == TAG_STRING ? name.as.string->length : 0;
     if (text != NULL) {
-        if (length > 0) rt_copy_bytes(text + sizes->text, name.as.string->bytes, length);
-        text[sizes->text + length] = end;
+        char *out = text + sizes->text;
+        for (size_t i = 0; i < length; i++) {
+            char byte = name.as.string->bytes[i];
+            out[i] = byte == '\n' || byte == '\0' ? ' ' : byte;
+        }
+        out[length] = end;
     }
     sizes->text += length + 1;
 }
 
 // Adds an instruction's names, and returns their offset. The text starts with an empty list.
-static uint32_t add_names(char *text, Sizes *sizes, const Value *words) {
+RT_INLINE uint32_t add_names(char *text, Sizes *sizes, const Value *words) {
     const Value *names = words + 4;
     size_t start = sizes->text, count = rt_is_truthy(names[1]) ? 2 : rt_is_truthy(names[0]);
     if (count == 0) return 0;
