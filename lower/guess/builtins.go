@@ -110,9 +110,10 @@ func models() map[string]model {
 	return all
 }
 
-// Two functions have models but no symbol: require is Lua, and gmatch makes a new iterator each time.
+// These functions have models but no symbol: they are Lua, optional, or made anew each time.
 const (
 	requireStep = "require"
+	loadStep    = "load"
 	matchStep   = "gmatch"
 )
 
@@ -155,6 +156,7 @@ func (a *analysis) openLibraries() {
 	}
 	newBuiltin(matchStep, always(anyNumberOf(of(text))))
 	a.rawSet(a.globals.table, nameKey("require"), newBuiltin(requireStep, requireModel))
+	a.rawSet(a.globals.table, nameKey("load"), newBuiltin(loadStep, loadModel))
 	a.rawSet(a.globals.table, nameKey("_G"), a.globals.value())
 	for _, name := range slices.Sorted(maps.Keys(Constants)) {
 		a.rawSet(libraries["math"].table, nameKey(name), of(Constants[name].Type))
@@ -275,4 +277,13 @@ func requireModel(a *analysis, _ list, how invocation) list {
 		}
 	}
 	return listOf(unknown, of(text))
+}
+
+func loadModel(a *analysis, _ list, how invocation) list {
+	if how.at != nil && len(how.at.Args) > 1 && how.at.Args[1].Const != nil {
+		if chunk := a.texts[how.at.Args[1].Const.Text]; chunk != nil {
+			return listOf(chunk.object.value())
+		}
+	}
+	return listOf(value{types: ir.TypeFunction | optional, vague: true}, of(text|optional))
 }

@@ -19,6 +19,7 @@ type function struct {
 	values   []value
 	packs    map[*ir.Value]*list
 	reached  []bool
+	refined  []*refinement // by block
 	captures []place
 	args     list
 	results  list
@@ -30,6 +31,7 @@ type function struct {
 type analysis struct {
 	functions map[*ir.Function]*function
 	modules   map[string]*function
+	texts     map[string]*function // the main function of each chunk, by its source code
 	cells     map[*ir.Variable]*place
 	statics   map[int]*place
 	sites     map[*ir.Instr]*object
@@ -55,7 +57,7 @@ type analysis struct {
 // If open is set, code that cannot be seen may call what the program offers.
 func Program(program *ir.Program, open bool) Frequencies {
 	a := &analysis{
-		functions: map[*ir.Function]*function{}, modules: map[string]*function{}, cells: map[*ir.Variable]*place{},
+		functions: map[*ir.Function]*function{}, modules: map[string]*function{}, texts: map[string]*function{}, cells: map[*ir.Variable]*place{},
 		statics: map[int]*place{}, sites: map[*ir.Instr]*object{}, data: map[*ir.TableData]*object{},
 		builtins: map[string]*object{}, named: map[string]*place{}, strays: map[string]*place{},
 		isAssigned: map[string]bool{},
@@ -65,7 +67,7 @@ func Program(program *ir.Program, open bool) Frequencies {
 	for _, f := range program.Functions() {
 		state := &function{
 			Function: f, object: a.newObject(), values: make([]value, f.NumValues), packs: map[*ir.Value]*list{},
-			reached: make([]bool, len(f.Blocks)), captures: make([]place, len(f.Captures)),
+			reached: make([]bool, len(f.Blocks)), refined: refinements(f), captures: make([]place, len(f.Captures)),
 		}
 		state.object.function, a.functions[f] = state, state
 		functions = append(functions, state)
@@ -77,7 +79,7 @@ func Program(program *ir.Program, open bool) Frequencies {
 	}
 	for _, chunk := range program.Chunks() {
 		main := a.functions[chunk.Functions[0]]
-		a.modules[chunk.Module] = main
+		a.modules[chunk.Module], a.texts[chunk.Text] = main, main
 		a.enter(main, anyNumberOf(of(ir.TypeString)))
 	}
 	a.solve()
@@ -146,6 +148,9 @@ func (a *analysis) lose(o *object) {
 	switch {
 	case o.function != nil:
 		a.lostFunctions = append(a.lostFunctions, o.function)
+		if o.function.args.exists {
+			a.enqueue(o.function)
+		}
 		a.loseAll(a.all(o.function.results))
 	case o.table != nil:
 		a.loseTable(o.table)
@@ -155,7 +160,7 @@ func (a *analysis) lose(o *object) {
 func (a *analysis) of(operand *ir.Value) value {
 	switch c := operand.Const; {
 	case c == nil:
-		return a.current.values[operand.ID]
+		return a.current.refined[a.block.ID].apply(operand, a.current.values[operand.ID])
 	case c.Kind == ir.ConstClosure:
 		return a.functions[c.Function].object.value()
 	case c.Kind == ir.ConstBuiltin:
@@ -239,7 +244,7 @@ func (a *analysis) run(f *function) {
 				a.transfer(in)
 			}
 			for _, edge := range a.block.Succs {
-				again = !edge.To.Cold && a.follow(edge) && edge.To.ID <= a.block.ID || again
+				again = !edge.To.Cold && !a.rulesOut(edge.To) && a.follow(edge) && edge.To.ID <= a.block.ID || again
 			}
 		}
 	}
@@ -268,7 +273,11 @@ func (a *analysis) publish(f *function) {
 	a.current = f
 	set(f.Inputs())
 	for _, block := range f.Blocks {
+		a.block = block
 		set(block.Params)
+		for _, edge := range block.Succs {
+			edge.To.Cold = edge.To.Cold || f.reached[block.ID] && f.IsHot(edge.To) && a.rulesOut(edge.To)
+		}
 		for _, in := range block.Instrs {
 			set(in.Results)
 			if f.reached[block.ID] {

@@ -54,9 +54,12 @@ func (a *analysis) newTable() *object {
 	return o
 }
 
+// unmodelledEvents lists the metamethods that the runtime calls where the analysis does not see it.
+var unmodelledEvents = []string{"__gc", "__close", "__tostring", "__pairs", "__lt"}
+
 func (a *analysis) field(t *table, name string) *place {
 	if t.fields[name] == nil {
-		t.fields[name], t.names = &place{lost: t.isLost || strings.HasPrefix(name, "__") && name != "__index"}, append(t.names, name)
+		t.fields[name], t.names = &place{lost: t.isLost || slices.Contains(unmodelledEvents, name)}, append(t.names, name)
 		a.wake(&t.watchers)
 	}
 	return t.fields[name]
@@ -101,7 +104,7 @@ func (a *analysis) keysSetAtOnce(constructor *ir.Instr) []string {
 	following := a.block.Instrs[slices.Index(a.block.Instrs, constructor):]
 	for _, in := range following[:min(len(following), 200)] {
 		if in.Op == ir.OpCall && len(in.Args) == 3 && len(in.Results) == 1 && slices.Contains(aliases, in.Args[1]) &&
-			len(in.Names) > 0 && in.Names[0].Text == "setmetatable" {
+			isCalled(in, "setmetatable") {
 			aliases = append(aliases, in.Result())
 		}
 		if in.Op != ir.OpSet || !slices.Contains(aliases, in.Args[0]) || in.Args[2].Type == ir.TypeNil {

@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // Guess is what a value is likely to be. Code that relies on one tests it first.
 type Guess struct {
 	Types Type
@@ -18,4 +20,18 @@ type Hint struct {
 	Inherited  bool   // a key that is found through __index
 	Scalars    bool   // a store to a place that holds only numbers and booleans
 	KeepsSize  bool   // a new table that does not grow
+}
+
+func (g *Guess) String() string {
+	text := g.Types.String()
+	if g.Vague {
+		text += "|?"
+	}
+	for _, f := range g.Functions {
+		text += " " + f.Title()
+	}
+	if g.Shape != nil {
+		text += " {" + strings.Join(g.Shape, " ") + "}"
+	}
+	return text
 }

@@ -106,6 +106,9 @@ func definitions(values []*Value) string {
 		if v == nil || v.Type == 0 {
 			return v.String()
 		}
+		if g := v.Guess; g != nil && g.Types != 0 && (g.Types != v.Type || g.Shape != nil) {
+			return v.String() + ":" + v.Type.String() + "(likely " + g.String() + ")"
+		}
 		return v.String() + ":" + v.Type.String()
 	}, ", ")
 }

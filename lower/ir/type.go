@@ -73,3 +73,10 @@ func ArithmeticType(op Op, a, b Type) Type {
 		return a&b&TypeInt | (a|b)&TypeFloat
 	}
 }
+
+// TypeNamed returns the values for which Lua's type function gives a name, or 0 if no Type is just those.
+func TypeNamed(name string) Type {
+	return map[string]Type{
+		"nil": TypeNil, "boolean": TypeBool, "number": TypeNumber, "string": TypeString, "table": TypeTable, "function": TypeFunction,
+	}[name]
+}

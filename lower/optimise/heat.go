@@ -34,7 +34,7 @@ func ChooseHotCode(p *Program) {
 		for _, block := range f.Blocks {
 			runs := frequencies[f] * weights[block.ID]
 			block.Once = runs < 2 && weights[block.ID] == 1 && frequencies[f] > 0 || block.Once
-			block.Cold = block.ID > 0 && !block.Once && slices.ContainsFunc(block.Instrs, raises)
+			block.Cold = block.Cold || block.ID > 0 && !block.Once && slices.ContainsFunc(block.Instrs, raises)
 			heat[f] = max(heat[f], runs)
 		}
 	}

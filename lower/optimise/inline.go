@@ -106,7 +106,7 @@ func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
 		targets = slices.DeleteFunc(slices.Clone(targets), func(callee *ir.Function) bool { return !n.isWorthInlining(in, callee, len(targets) > 1) })
 		isCertain = isCertain && len(targets) == len(likely.Functions)
 	}
-	if len(targets) == 0 || in.Spread && targets[0].Varargs != nil && len(targets) == 1 {
+	if len(targets) == 0 || targets[0].Parent == nil || in.Spread && targets[0].Varargs != nil && len(targets) == 1 {
 		return false
 	}
 	join, fallback := n.newJoin(e, in), e.newBlock()

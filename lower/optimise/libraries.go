@@ -8,8 +8,9 @@ import (
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-// doors lists the globals through which a program may reach the library's tables unseen.
-var doors = []string{"_G", "package", "debug", "load", "loadfile", "dofile"}
+// doors lists the globals through which a program may reach the library's tables unseen. Code that
+// it loads is either compiled with it, or makes it Open.
+var doors = []string{"_G", "package", "debug"}
 
 // ResolveLibraries makes constants of the library functions that a program provably leaves alone.
 //

@@ -55,7 +55,7 @@ func NewProgram(source *ir.Program, options Options) *Program {
 		getinfo := map[*ir.Value]bool{}
 		for _, in := range f.Instrs() {
 			eachString(in, func(text string) {
-				p.NamesLifetimes = p.NamesLifetimes || mayNameLifetimeField(text)
+				p.NamesLifetimes = p.NamesLifetimes || mayNameLifetimeField(text) && !onlyCompares(in)
 				namesFunc = namesFunc || text == "func"
 				p.ShowsTailCalls = p.ShowsTailCalls || text == "traceback" || text == "getinfo"
 			})
@@ -78,6 +78,11 @@ func NewProgram(source *ir.Program, options Options) *Program {
 func mayNameLifetimeField(text string) bool {
 	return strings.Contains(text, "__gc") || strings.Contains(text, "__mode") ||
 		text == "__" || text == "gc" || strings.HasPrefix(text, "__%")
+}
+
+// onlyCompares reports whether an instruction looks for its constants, and makes nothing of them.
+func onlyCompares(in *ir.Instr) bool {
+	return in.Op == ir.OpEqual || in.Op == ir.OpCall && len(in.Names) > 0 && in.Names[0] == ir.Name{Kind: "method", Text: "find"}
 }
 
 func mayAskForFunction(call *ir.Instr) bool {

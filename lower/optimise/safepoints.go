@@ -39,7 +39,7 @@ func PlaceSafepoints(p *Program) {
 // mayAllocate leaves out stores: what they add is reachable, so collecting is no use.
 func mayAllocate(in *ir.Instr) bool {
 	effect := primitive.EffectOf(in)
-	return effect == primitive.Allocates || effect == primitive.RunsLua
+	return effect == primitive.Allocates || effect == primitive.RunsLua && (in.Callee == nil || !in.Callee.Recursive)
 }
 
 func leadsFromAllocation(latch, header *ir.Block, allocates []bool, incoming [][]ir.Incoming) bool {

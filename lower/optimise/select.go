@@ -84,7 +84,7 @@ func directComparison(in *ir.Instr) string {
 	case in.Op != ir.OpEqual && bothAre(in, ir.TypeNumber):
 		return "rt_number_" + name
 	case in.Op != ir.OpEqual && bothAre(in, ir.TypeString):
-		return "rt_string_" + name
+		return "rt_text_" + name
 	case in.Op != ir.OpEqual || a.Type == 0 || b.Type == 0 || (a.Type & b.Type).May(ir.TypeTable|ir.TypeOther):
 		return ""
 	}

@@ -113,6 +113,9 @@ func (s *speculator) run() {
 			s.knowledge = newKnowledge()
 			s.copyBlock(block)
 		case s.meet(block):
+			if s.at = block.Instrs[0]; block.ID == 0 {
+				s.testParameters()
+			}
 			s.copyBlock(block)
 		}
 	}
@@ -123,6 +126,14 @@ func (s *speculator) run() {
 	}
 	s.f.Speculated = true
 	toSSA(s.f)
+}
+
+func (s *speculator) testParameters() {
+	for _, param := range s.f.Params {
+		if wanted := s.plan.soon[param]; wanted != 0 && !param.Guess.Types.May(ir.TypeNil) {
+			s.requireType(param, wanted)
+		}
+	}
 }
 
 func (s *speculator) typeOf(value *ir.Value) ir.Type {

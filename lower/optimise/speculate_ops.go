@@ -143,17 +143,12 @@ func (s *speculator) arithmetic(in *ir.Instr) bool {
 	return true
 }
 
-var typesByName = map[string]ir.Type{
-	"nil": ir.TypeNil, "boolean": ir.TypeBool, "number": ir.TypeNumber, "string": ir.TypeString,
-	"table": ir.TypeTable, "function": ir.TypeFunction,
-}
-
 func (s *speculator) equal(in *ir.Instr) bool {
 	for i, arg := range in.Args {
 		name, _ := in.Args[1-i].ShortString()
-		if subject := s.typeNames[arg]; subject != nil && typesByName[name] != 0 {
+		if subject := s.typeNames[arg]; subject != nil && ir.TypeNamed(name) != 0 {
 			// type(x) == "table" is a test of x's tag.
-			in.Op, in.Mask, in.Args, in.Names = ir.OpIsType, typesByName[name], []*ir.Value{subject}, nil
+			in.Op, in.Mask, in.Args, in.Names = ir.OpIsType, ir.TypeNamed(name), []*ir.Value{subject}, nil
 			return s.specialise(in)
 		}
 	}
@@ -256,7 +251,7 @@ func (s *speculator) set(in *ir.Instr) bool {
 		return false
 	}
 	verb := "rt_try_set"
-	if in.Scalars && s.typeOf(value).Is(ir.TypeNumber|ir.TypeBool) {
+	if t := s.typeOf(value); in.Scalars && t.Is(ir.TypeNumber|ir.TypeBool) || t == ir.TypeFloat {
 		verb = "rt_try_put"
 	}
 	var store *ir.Instr
@@ -268,6 +263,8 @@ func (s *speculator) set(in *ir.Instr) bool {
 			store = s.primitive(verb+"_field", ir.TypeBool, object, value)
 			store.Keys = []string{name}
 		}
+	case s.typeOf(key) == ir.TypeInt && verb == "rt_try_put" && !s.hasRead(object, key):
+		store = s.primitive("rt_try_put_or_append", ir.TypeBool, object, key, value)
 	case s.typeOf(key) == ir.TypeInt:
 		store = s.primitive(verb+"_int", ir.TypeBool, object, key, value)
 	default:
@@ -278,6 +275,6 @@ func (s *speculator) set(in *ir.Instr) bool {
 		s.didEffect() // the key may name a metamethod
 		return true
 	}
-	s.didSet(key, store.Primitive == "rt_try_put_int")
+	s.didSet(key, verb == "rt_try_put" && s.typeOf(key) == ir.TypeInt)
 	return true
 }

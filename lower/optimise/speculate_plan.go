@@ -52,11 +52,28 @@ func newPlan(program *Program, f *ir.Function) *plan {
 			}
 		}
 	}
+	p.trustUntestedValues(f)
 	dominators := ir.DominatorsOf(incoming)
 	for _, loop := range f.Loops() {
 		p.loops[loop.Header] = planLoop(program, loop, dominators)
 	}
 	return p
+}
+
+// trustUntestedValues has a value tested where it is defined if it is likely to be just what
+// some later use demands, and the program itself never asks whether it is there.
+func (p *plan) trustUntestedValues(f *ir.Function) {
+	doubted := map[*ir.Value]bool{}
+	eachUse(f, func(in *ir.Instr, value *ir.Value) {
+		doubted[value] = doubted[value] || in == nil || in.Op == ir.OpBranch || in.Op == ir.OpIsType || in.Op == ir.OpNot || in.Op == ir.OpEqual
+	})
+	for block, in := range f.Instrs() {
+		eachDemand(in, func(value *ir.Value, t ir.Type) {
+			if g := value.Guess; p.soon[value] == 0 && !block.Cold && !doubted[value] && g != nil && !g.Vague && g.Types&^ir.TypeNil == t {
+				p.soon[value] = t
+			}
+		})
+	}
 }
 
 func isOnlyWarmSuccessor(from, to *ir.Block) bool {

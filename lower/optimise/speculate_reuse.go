@@ -71,6 +71,11 @@ func (s *speculator) process(in *ir.Instr) {
 	}
 }
 
+func (s *speculator) hasRead(object, key *ir.Value) bool {
+	e, _ := expressionOf(&ir.Instr{Op: ir.OpGet, Args: []*ir.Value{object, key}})
+	return s.available[e] != nil
+}
+
 // didStore is didEffect for a store that runs no Lua code, and changes only what is chosen.
 func (s *speculator) didStore(changes func(expression, *ir.Value) bool) {
 	available := s.available

@@ -22,6 +22,13 @@ RT_INLINE bool rt_is_closure_of(Borrowed value, const FunctionInfo *info) {
     return rt_is_function(value) && value.as.closure->info == info;
 }
 
+RT_INLINE bool rt_text_lt(String *a, String *b) {
+    unsigned char first = (unsigned char)a->bytes[0], other = (unsigned char)b->bytes[0];
+    return first != other ? first < other : a != b && rt_string_lt(a, b);
+}
+
+RT_INLINE bool rt_text_le(String *a, String *b) { return !rt_text_lt(b, a); }
+
 RT_INLINE int64_t rt_string_length(String *string) { return (int64_t)string->length; }
 
 static inline RT_RUNS_LUA bool rt_prepare_loop(Borrowed start, Borrowed limit, Borrowed step, Scalar *first,
@@ -116,6 +123,7 @@ RT_INLINE Borrowed rt_try_get_present_item(Table *table, int64_t key) {
 RT_INLINE Borrowed rt_try_get_item(Table *table, int64_t key) {
     if (RT_LIKELY((uint64_t)key - 1 < table->length)) {
         Value value = rt_load(&table->items[key - 1]);
+        if (value.tag == TAG_FAILURE) RT_UNREACHABLE();
         if (RT_LIKELY(value.tag != TAG_NIL)) return value;
     } else if (key > 0 && table->metatable == NULL && !(table->header.extra & TABLE_HAS_INDEXES)) {
         return rt_nil();
@@ -179,6 +187,10 @@ RT_WRITES RT_INLINE bool rt_try_set_slot(Table *table, int64_t index, Borrowed v
 // Stores of a number or a boolean over another, which need no release and so end no borrow.
 
 RT_STORES RT_INLINE bool rt_try_put(Value *place, Scalar value) {
+    if (value.tag <= TAG_TRUE && RT_LIKELY(place->tag - TAG_FALSE <= 1)) {
+        place->tag = value.tag;
+        return true;
+    }
     if (RT_LIKELY(place->tag == value.tag)) {
         place->as = value.as;
         return true;
@@ -205,6 +217,13 @@ RT_STORES RT_INLINE bool rt_try_put_int(Table *table, int64_t key, Scalar value)
     if (RT_LIKELY((uint64_t)key - 1 < table->length) && RT_LIKELY(rt_try_put(&table->items[key - 1], value)))
         return true;
     return rt_try_put_int_slowly(table, key, value);
+}
+
+RT_STORES RT_INLINE bool rt_try_put_or_append(Table *table, int64_t key, Scalar value) {
+    if ((uint64_t)key - 1 == table->length && RT_LIKELY(table->metatable == NULL) &&
+        RT_LIKELY(rt_try_append(table, value)))
+        return true;
+    return rt_try_put_int(table, key, value);
 }
 
 #endif
