@@ -99,7 +99,7 @@ func (p *plan) root(window int) (root, offset int) {
 
 // findGroups returns what has to be placed, in order of birth.
 func (p *plan) findGroups() []group {
-	groups := zeroed(p.groups, len(p.windows))
+	groups := zeroed(slices.Grow(p.groups[:0], len(p.windows)+len(p.values)), len(p.windows))
 	for i, w := range p.windows {
 		groups[i].start, groups[i].window = w.used, i
 	}

@@ -91,14 +91,15 @@ type plan struct {
 }
 
 func (p *plan) reset(function *ir.Function, crowded bool) {
+	size := function.Size()
 	*p = plan{
 		prototype: &Prototype{
 			Source: function.Chunk.Source, Library: function.Chunk.Library, Name: function.Name,
 			Line: function.Pos.Line, LastLine: function.LastLine,
 			Params: len(function.Params), Variadic: function.Varargs != nil, Upvalues: make([]string, len(function.Captures)),
 		},
-		crowded: crowded, steps: p.steps[:0], values: p.values[:0], windows: p.windows[:0],
-		labels: p.labels[:0], params: p.params[:0], groups: p.groups[:0],
+		crowded: crowded, steps: slices.Grow(p.steps[:0], size+size/4), values: slices.Grow(p.values[:0], function.NumValues+size/4),
+		windows: p.windows[:0], labels: p.labels[:0], params: p.params[:0], groups: p.groups[:0],
 	}
 	for i, variable := range function.Captures {
 		p.prototype.Upvalues[i] = variable.Name

@@ -7,7 +7,8 @@ import (
 )
 
 // A claim says what the IR means one instruction to read and write, in the order of its operands.
-type claim struct{ reads, writes []content }
+// Its reads are the pool's contents from first to middle, and its writes go on to end.
+type claim struct{ first, middle, end int32 }
 
 // copied stands in a claim for a write that defines nothing, and passes on what the instruction read.
 const copied content = math.MaxInt32
@@ -16,6 +17,7 @@ const copied content = math.MaxInt32
 type claims struct {
 	params []content
 	at     []claim // by the word at which an instruction starts
+	pool   []content
 }
 
 var errTooManyRegisters = errors.New("function or expression needs too many registers")
@@ -27,7 +29,6 @@ type emitter struct {
 	lines  []int32
 	starts []int // of each step, and then the end of the code
 	jumps  []pendingJump
-	pool   []content // that claims are cut from
 	line   int32
 	err    error
 }
@@ -36,9 +37,11 @@ type pendingJump struct{ end, label int }
 
 // run writes the prototype's code, lines, notes and lifetimes.
 func (e *emitter) run(p *plan) error {
+	words := 2*len(p.steps) + 1 // a guess that is seldom short
 	*e = emitter{
-		plan: p, claims: claims{e.claims.params[:0], e.at[:0]}, code: e.code[:0], lines: e.lines[:0],
-		starts: e.starts[:0], jumps: e.jumps[:0], pool: e.pool[:0],
+		plan: p, claims: claims{params: e.claims.params[:0], at: slices.Grow(e.at[:0], words), pool: slices.Grow(e.pool[:0], 2*words)},
+		code: slices.Grow(e.code[:0], words), lines: slices.Grow(e.lines[:0], words),
+		starts: slices.Grow(e.starts[:0], len(p.steps)+1), jumps: e.jumps[:0],
 	}
 	for _, param := range p.params {
 		e.claims.params = append(e.claims.params, p.values[param].meaning)
@@ -115,7 +118,7 @@ func (e *emitter) claimOf(step *step) claim {
 	for _, id := range step.writes {
 		e.pool = append(e.pool, e.written(id))
 	}
-	return claim{reads: e.pool[first:middle], writes: e.pool[middle:]}
+	return claim{int32(first), int32(middle), int32(len(e.pool))}
 }
 
 func (e *emitter) emitStep(step *step) {
@@ -163,7 +166,9 @@ func (e *emitter) near(id, position int, role Role) int {
 
 // pass copies a value between a far register and a scratch register.
 func (e *emitter) pass(to, from, id int) {
-	e.move(to, from, claim{reads: []content{e.values[id].meaning}, writes: []content{copied}})
+	first := int32(len(e.pool))
+	e.pool = append(e.pool, e.values[id].meaning, copied)
+	e.move(to, from, claim{first, first + 1, first + 2})
 }
 
 func (e *emitter) move(to, from int, c claim) {

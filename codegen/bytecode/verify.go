@@ -30,26 +30,26 @@ func (c content) String() string {
 
 type wordFacts struct {
 	isStart, isTarget, reached bool
-	registers                  int // where the pool has what is known when a jump arrives here
+	registers                  int // where its part of known starts
 }
 
 type verifier struct {
 	*Prototype
 	*claims
 	words   []wordFacts
-	pool    []content // that the words' registers are cut from
+	known   []content // what the registers hold at each jump target
 	pending []int
 
 	// The instruction at hand:
-	registers []content
-	claim     claim
-	lastRead  content
+	registers       []content
+	toRead, toWrite []content // what is left of its claim
+	lastRead        content
 }
 
 func (v *verifier) run(prototype *Prototype, c *claims) error {
 	*v = verifier{
 		Prototype: prototype, claims: c, words: zeroed(v.words, len(prototype.Code)),
-		pool: v.pool[:0], pending: v.pending[:0], registers: v.registers[:0],
+		known: v.known[:0], pending: v.pending[:0], registers: v.registers[:0],
 	}
 	if err := v.findTargets(); err != nil {
 		return err
@@ -104,10 +104,10 @@ func (v *verifier) arrive(address int) {
 	facts := &v.words[address]
 	changed := !facts.reached
 	if changed {
-		facts.reached, facts.registers = true, len(v.pool)
-		v.pool = append(v.pool, v.registers...)
+		facts.reached, facts.registers = true, len(v.known)
+		v.known = append(v.known, v.registers...)
 	}
-	known := v.pool[facts.registers:][:v.FrameSize]
+	known := v.known[facts.registers:][:v.FrameSize]
 	for i, held := range known {
 		if held != v.registers[i] && held != unknown {
 			known[i], changed = unknown, true
@@ -119,10 +119,11 @@ func (v *verifier) arrive(address int) {
 }
 
 func (v *verifier) follow(start int) error {
-	copy(v.registers, v.pool[v.words[start].registers:])
+	copy(v.registers, v.known[v.words[start].registers:])
 	for start < len(v.Code)-1 {
 		in := decode(v.Code, start)
-		v.claim = v.at[start]
+		claim := v.at[start]
+		v.toRead, v.toWrite = v.pool[claim.first:claim.middle], v.pool[claim.middle:claim.end]
 		if err := v.execute(&in); err != nil {
 			return fmt.Errorf("word %d (%s, line %d): %w", start, in.op.Format().Name, v.Lines[start], err)
 		}
@@ -193,7 +194,7 @@ func (v *verifier) execute(in *instruction) error {
 			return err
 		}
 	}
-	if len(v.claim.reads)+len(v.claim.writes) > 0 {
+	if len(v.toRead)+len(v.toWrite) > 0 {
 		return errors.New("it has fewer operands than the IR")
 	}
 	return nil
@@ -255,26 +256,26 @@ func (v *verifier) readRegister(register int) error {
 
 func (v *verifier) read(found content, register int) error {
 	switch {
-	case len(v.claim.reads) == 0:
+	case len(v.toRead) == 0:
 		return errors.New("it reads more than the IR")
-	case found == v.claim.reads[0]:
-		v.lastRead, v.claim.reads = found, v.claim.reads[1:]
+	case found == v.toRead[0]:
+		v.lastRead, v.toRead = found, v.toRead[1:]
 		return nil
 	case register < 0:
-		return fmt.Errorf("it names %s, not %s", found, v.claim.reads[0])
+		return fmt.Errorf("it names %s, not %s", found, v.toRead[0])
 	}
-	return fmt.Errorf("r%d holds %s, not %s", register, found, v.claim.reads[0])
+	return fmt.Errorf("r%d holds %s, not %s", register, found, v.toRead[0])
 }
 
 func (v *verifier) write(register int) error {
-	if len(v.claim.writes) == 0 {
+	if len(v.toWrite) == 0 {
 		return errors.New("it writes more than the IR")
 	}
 	if err := inRange(register, v.FrameSize); err != nil {
 		return err
 	}
-	defined := v.claim.writes[0]
-	if v.claim.writes = v.claim.writes[1:]; defined == copied {
+	defined := v.toWrite[0]
+	if v.toWrite = v.toWrite[1:]; defined == copied {
 		v.registers[register] = v.lastRead
 		return nil
 	}

@@ -97,7 +97,7 @@ func (o opcode) with(flags ...string) opcode {
 	return o
 }
 
-// written lists the opcodes whose cases are written out in the loop's template.
+// written lists the opcodes whose cases are written out in the loop's templates.
 var written = []opcode{
 	op("Move", "R[A] = R[B]", target, source).with(copies),
 	op("MoveFar", "R[word 1] = R[word 2]", farTarget, farSource).with(copies),

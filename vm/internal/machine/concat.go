@@ -105,10 +105,13 @@ func (s *State) resume(parts []Value, size int) (buffer []byte, rest []Value) {
 		s.joined[found] = nil
 		if spare := size / 2; int64(size+spare) <= s.ceiling-s.used {
 			size += spare
+		} else {
+			size += size / 32
 		}
 	}
 	s.allocate(textSize(size))
 	copy(s.joined[1:], s.joined[:])
+	s.joined[0] = nil
 	var room strings.Builder // which does not clear its block
 	room.Grow(size)
 	return unsafe.Slice(unsafe.StringData(room.String()), room.Cap())[:0], parts

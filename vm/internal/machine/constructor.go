@@ -47,9 +47,44 @@ func initListed(in *bytecode.Word, base unsafe.Pointer, fn *function) {
 	at(base, in.A).Table().initItems(uint32(word(in, 1)), items[:in.B])
 }
 
+// template is the state of a DataTable. Most run once; one that runs again keeps a table to copy.
+type template struct {
+	hasRun   bool
+	original *Table
+}
+
 // constructData runs a DataTable.
 func (t *Thread) constructData(in *bytecode.Word, fn *function) {
-	*t.register(in.A) = t.dataTable(fn.prototype.Data[word(in, 1)], fn.chunk)
+	template, data := &fn.templates[word(in, 1)], fn.prototype.Data[word(in, 1)]
+	if !template.hasRun {
+		template.hasRun = true
+		*t.register(in.A) = t.dataTable(data, fn.chunk)
+		return
+	}
+	if template.original == nil {
+		template.original = t.dataTable(data, fn.chunk).Table()
+	}
+	*t.register(in.A) = t.deepCopy(template.original)
+}
+
+func (t *Thread) deepCopy(original *Table) Value {
+	shape := original.shape
+	t.Work(len(shape.keys) + int(original.length))
+	if shape.shared == nil {
+		shape = shape.dictionary(uint32(cap(shape.keys)))
+	}
+	table := t.state.newTable(shape, shape.count(), original.listRoom)
+	table.length, table.flags = original.length, original.flags
+	copy(table.values(), original.values())
+	copy(table.List(), original.List())
+	for _, values := range [][]Value{table.values(), table.List()} {
+		for i, value := range values {
+			if value.IsTable() {
+				values[i] = t.deepCopy(value.Table())
+			}
+		}
+	}
+	return table.Value()
 }
 
 func (t *Thread) dataTable(data *ir.TableData, chunk *loadedChunk) Value {

@@ -30,6 +30,7 @@ type function struct {
 	prototype *bytecode.Prototype
 	children  []*function // each made when it is first needed
 	layouts   []layout
+	templates []template
 	chunk     *loadedChunk
 }
 
@@ -79,7 +80,6 @@ func (t *Thread) Instantiate(program *Program, env Value) Value {
 
 // Load compiles source code as Lua's load does, within the state's limits.
 func (t *Thread) Load(chunkName string, source []byte, mode string, env Value) (Value, error) {
-	const memoryPerByte = 32
 	kind := "text"
 	if len(source) > 0 && source[0] == '\x1b' {
 		kind = "binary"
@@ -89,8 +89,8 @@ func (t *Thread) Load(chunkName string, source []byte, mode string, env Value) (
 	} else if kind == "binary" {
 		return Value{}, errors.New("binary chunks are not supported")
 	}
-	t.Reserve(memoryPerByte * len(source))
 	t.Work(len(source))
+	t.reserveToCompile(view(source))
 	program, err := Compile(chunkName, source)
 	if err != nil {
 		return Value{}, err
@@ -103,7 +103,8 @@ func (s *State) newFunction(p *bytecode.Prototype, chunk *loadedChunk) *function
 	fn := &function{
 		code: unsafe.Pointer(&p.Code[0]), cost: int64(min(len(p.Code), maxCost)),
 		params: int32(p.Params), frameSize: int32(p.FrameSize), quickSize: int32(p.FrameSize) + 1, variadic: p.Variadic,
-		prototype: p, children: make([]*function, len(p.Children)), layouts: make([]layout, len(p.Layouts)), chunk: chunk,
+		prototype: p, children: make([]*function, len(p.Children)), chunk: chunk,
+		layouts: make([]layout, len(p.Layouts)), templates: make([]template, len(p.Data)),
 	}
 	s.allocate(fn.size())
 	if p.Variadic {

@@ -55,6 +55,93 @@ reload:
 			*at(base, in.A) = *far(fn.constants, word(in, 1))
 			continue
 
+		case bytecode.OpNegate:
+			pc = advance(pc, 1)
+			operand := at(base, in.B)
+			if operand.holdFloat() {
+				at(base, in.A).setFloat(-operand.asFloat())
+				continue
+			}
+			if operand.holdInt() {
+				at(base, in.A).setInt(-operand.asInt())
+				continue
+			}
+			t.frame().save(pc)
+			t.arithmetic(EventNegate, *operand, *operand, in.A)
+			goto reload
+		case bytecode.OpBitNot:
+			pc = advance(pc, 1)
+			operand := at(base, in.B)
+			if operand.holdInt() {
+				at(base, in.A).setInt(^operand.asInt())
+				continue
+			}
+			t.frame().save(pc)
+			t.arithmetic(EventBitNot, *operand, *operand, in.A)
+			goto reload
+		case bytecode.OpNot:
+			pc = advance(pc, 1)
+			at(base, in.A).setBool(!at(base, in.B).Truthy())
+			continue
+		case bytecode.OpLength:
+			pc = advance(pc, 1)
+			operand := at(base, in.B)
+			if operand.IsTable() {
+				if table := operand.Table(); !table.metatable.has(EventLength) {
+					at(base, in.A).setInt(int64(table.length))
+					continue
+				}
+			} else if operand.IsString() {
+				at(base, in.A).setInt(int64(operand.stringLength()))
+				continue
+			}
+			t.frame().save(pc)
+			t.lengthInto(*operand, in.A)
+			goto reload
+		case bytecode.OpConcat:
+			t.frame().save(advance(pc, 1+int32(in.B)))
+			t.concat(in, fn)
+			goto reload
+		case bytecode.OpEqual:
+			pc = advance(pc, 1)
+			left, right := at(base, in.B), at(base, in.C)
+			if left.pointer == right.pointer && !left.holdFloat() {
+				at(base, in.A).setBool(left.bits == right.bits)
+				continue
+			}
+			if left.tag() != right.tag() || left.IsString() && left.bits != right.bits {
+				at(base, in.A).setBool(false)
+				continue
+			}
+			t.frame().save(pc)
+			t.compare(EventEqual, *left, *right, storeTruth, in.A)
+			goto reload
+
+		case bytecode.OpNewCell:
+			t.frame().save(advance(pc, 1))
+			t.newCell(at(base, in.A), at(base, in.B))
+			goto reload
+		case bytecode.OpGetCell:
+			pc = advance(pc, 1)
+			*at(base, in.A) = *at(base, in.B).cell()
+			continue
+		case bytecode.OpSetCell:
+			pc = advance(pc, 1)
+			*at(base, in.A).cell() = *at(base, in.B)
+			continue
+		case bytecode.OpGetUpvalue:
+			pc = advance(pc, 1)
+			*at(base, in.A) = **running(base).cell(in.B)
+			continue
+		case bytecode.OpSetUpvalue:
+			pc = advance(pc, 1)
+			**running(base).cell(in.A) = *at(base, in.B)
+			continue
+		case bytecode.OpClosure:
+			t.frame().save(advance(pc, 2+int32(in.B)))
+			t.enclose(in, base, fn)
+			goto reload
+
 		case bytecode.OpAdd:
 			pc = advance(pc, 1)
 			left := at(base, in.B)
@@ -1352,251 +1439,7 @@ reload:
 			t.frame().save(pc)
 			t.compare(EventLessEqual, *left, *right, jumpIfFalse, in.A)
 			goto reload
-
-		case bytecode.OpNegate:
-			pc = advance(pc, 1)
-			operand := at(base, in.B)
-			if operand.holdFloat() {
-				at(base, in.A).setFloat(-operand.asFloat())
-				continue
-			}
-			if operand.holdInt() {
-				at(base, in.A).setInt(-operand.asInt())
-				continue
-			}
-			t.frame().save(pc)
-			t.arithmetic(EventNegate, *operand, *operand, in.A)
-			goto reload
-		case bytecode.OpBitNot:
-			pc = advance(pc, 1)
-			operand := at(base, in.B)
-			if operand.holdInt() {
-				at(base, in.A).setInt(^operand.asInt())
-				continue
-			}
-			t.frame().save(pc)
-			t.arithmetic(EventBitNot, *operand, *operand, in.A)
-			goto reload
-		case bytecode.OpNot:
-			pc = advance(pc, 1)
-			at(base, in.A).setBool(!at(base, in.B).Truthy())
-			continue
-		case bytecode.OpLength:
-			pc = advance(pc, 1)
-			operand := at(base, in.B)
-			if operand.IsTable() {
-				if table := operand.Table(); !table.metatable.has(EventLength) {
-					at(base, in.A).setInt(int64(table.length))
-					continue
-				}
-			} else if operand.IsString() {
-				at(base, in.A).setInt(int64(operand.stringLength()))
-				continue
-			}
-			t.frame().save(pc)
-			t.lengthInto(*operand, in.A)
-			goto reload
-		case bytecode.OpConcat:
-			t.frame().save(advance(pc, 1+int32(in.B)))
-			t.concat(in, fn)
-			goto reload
-		case bytecode.OpEqual:
-			pc = advance(pc, 1)
-			left, right := at(base, in.B), at(base, in.C)
-			if left.pointer == right.pointer && !left.holdFloat() {
-				at(base, in.A).setBool(left.bits == right.bits)
-				continue
-			}
-			if left.tag() != right.tag() || left.IsString() && left.bits != right.bits {
-				at(base, in.A).setBool(false)
-				continue
-			}
-			t.frame().save(pc)
-			t.compare(EventEqual, *left, *right, storeTruth, in.A)
-			goto reload
-
-		case bytecode.OpGet:
-			object = at(base, in.B)
-			if key := at(base, in.C); object.IsTable() && key.holdInt() && key.bits-1 < uint64(object.Table().length) {
-				if value := object.Table().item(key.bits - 1); !value.IsNil() {
-					*at(base, in.A) = *value
-					pc = advance(pc, 1)
-					continue
-				}
-			}
-			goto get
-		case bytecode.OpGetUpvalueKey:
-			object = *running(base).cell(in.B)
-			goto get
-		case bytecode.OpGetItem:
-			pc = advance(pc, 1)
-			object := at(base, in.B)
-			if object.IsTable() {
-				if table, index := object.Table(), uint64(in.C)-1; index < uint64(table.length) {
-					if value := table.item(index); !value.IsNil() {
-						*at(base, in.A) = *value
-						continue
-					}
-				}
-			}
-			t.frame().save(pc)
-			t.getInto(*object, Int(int64(in.C)), in.A)
-			goto reload
-		case bytecode.OpGetField:
-			if object = at(base, in.B); object.IsTable() && object.Table().shape == fn.cache(word(in, 1)).shape {
-				if value := object.Table().slot(fn.cache(word(in, 1)).entry); !value.IsNil() {
-					*at(base, in.A) = *value
-					pc = advance(pc, 2)
-					continue
-				}
-			}
-			goto getField
-		case bytecode.OpGetUpvalueField:
-			object = *running(base).cell(in.B)
-			goto getField
-		case bytecode.OpMethod:
-			object = at(base, in.C)
-			*object = *at(base, in.B)
-			goto getField
-
-		case bytecode.OpSet:
-			stored = at(base, in.C)
-			goto set
-		case bytecode.OpSetK:
-			stored = at(fn.constants, in.C)
-			goto set
-		case bytecode.OpSetItem:
-			pc = advance(pc, 1)
-			object, stored := at(base, in.A), at(base, in.C)
-			if object.IsTable() && !stored.IsNil() {
-				if table, index := object.Table(), uint64(in.B)-1; index < uint64(table.length) {
-					if item := table.item(index); !item.IsNil() {
-						*item = *stored
-						continue
-					}
-				}
-			}
-			t.frame().save(pc)
-			t.setFromLua(*object, Int(int64(in.B)), *stored)
-			goto reload
-		case bytecode.OpSetField:
-			stored = at(base, in.B)
-			goto setField
-		case bytecode.OpSetFieldK:
-			stored = at(fn.constants, in.B)
-			goto setField
-
-		case bytecode.OpNewTable:
-			t.frame().save(advance(pc, 2+int32(in.B)))
-			t.construct(in, base, fn)
-			goto reload
-		case bytecode.OpDataTable:
-			t.frame().save(advance(pc, 2))
-			t.constructData(in, fn)
-			goto reload
-		case bytecode.OpInitField:
-			t.frame().save(advance(pc, 1))
-			at(base, in.A).Table().initField(*at(base, in.B), *at(base, in.C))
-			goto reload
-		case bytecode.OpInitItems:
-			t.frame().save(advance(pc, 2+int32(in.B)))
-			initListed(in, base, fn)
-			goto reload
-		case bytecode.OpInitPack:
-			t.frame().save(advance(pc, 3))
-			at(base, in.A).Table().initItems(uint32(word(in, 1)), t.stack[t.frame().base+word(in, 2):t.top])
-			goto reload
-
-		case bytecode.OpNewCell:
-			t.frame().save(advance(pc, 1))
-			t.newCell(at(base, in.A), at(base, in.B))
-			goto reload
-		case bytecode.OpGetCell:
-			pc = advance(pc, 1)
-			*at(base, in.A) = *at(base, in.B).cell()
-			continue
-		case bytecode.OpSetCell:
-			pc = advance(pc, 1)
-			*at(base, in.A).cell() = *at(base, in.B)
-			continue
-		case bytecode.OpGetUpvalue:
-			pc = advance(pc, 1)
-			*at(base, in.A) = **running(base).cell(in.B)
-			continue
-		case bytecode.OpSetUpvalue:
-			pc = advance(pc, 1)
-			**running(base).cell(in.A) = *at(base, in.B)
-			continue
-		case bytecode.OpClosure:
-			t.frame().save(advance(pc, 2+int32(in.B)))
-			t.enclose(in, base, fn)
-			goto reload
-
-		case bytecode.OpCall:
-			pc, object = advance(pc, 2), far(base, word(in, 1))
-			count, wanted, result = int32(in.A), in.B, word(in, 1)
-			goto call
-		case bytecode.OpCallSpread:
-			pc, object = advance(pc, 2), far(base, word(in, 1))
-			count, wanted, result = t.top-t.frame().base-word(in, 1), in.B, word(in, 1)
-			goto call
-		case bytecode.OpCallOne:
-			pc, object = advance(pc, 2), far(base, word(in, 1))
-			count, wanted, result = int32(in.B), 1, int32(in.A)
-			goto call
-		case bytecode.OpCallOneSpread:
-			pc, object = advance(pc, 2), far(base, word(in, 1))
-			count, wanted, result = t.top-t.frame().base-word(in, 1), 1, int32(in.A)
-			goto call
-		case bytecode.OpTailCall:
-			count = int32(in.A)
-			goto tailCall
-		case bytecode.OpTailCallSpread:
-			count = t.top - t.frame().base - word(in, 1)
-			goto tailCall
-		case bytecode.OpReturnNone:
-			count, stored = 0, far(base, -1)
-			goto returnMany
-		case bytecode.OpReturnOne:
-			stored = at(base, in.A)
-			goto returnOne
-		case bytecode.OpReturnOneK:
-			stored = at(fn.constants, in.A)
-			goto returnOne
-		case bytecode.OpReturn:
-			count, stored = int32(in.A), far(base, word(in, 1))
-			goto returnMany
-		case bytecode.OpReturnSpread:
-			count, stored = t.top-t.frame().base-word(in, 1), far(base, word(in, 1))
-			goto returnMany
-		case bytecode.OpVarargs:
-			t.frame().save(advance(pc, 2))
-			t.copyVarargs(t.frame().base+word(in, 1), in.A)
-			goto reload
-		case bytecode.OpFirstVararg:
-			pc = advance(pc, 1)
-			if t.frame().extra == 0 {
-				*at(base, in.A) = Value{}
-			} else {
-				*at(base, in.A) = *far(base, -1-t.frame().extra)
-			}
-			continue
-		case bytecode.OpMarkClose:
-			pc = advance(pc, 1)
-			if !at(base, in.A).Truthy() {
-				continue
-			}
-			t.frame().save(pc)
-			t.markClose(*at(base, in.A))
-			goto reload
-		case bytecode.OpClose, bytecode.OpCloseUnderPack:
-			pc = advance(pc, 1)
-			if !at(base, in.A).Truthy() {
-				continue
-			}
-			t.frame().save(pc)
-			t.closeLatest(in.Op == bytecode.OpCloseUnderPack)
-			goto reload
+		// Jumps and loops.
 
 		case bytecode.OpJump:
 			pc = jump(advance(pc, 2))
@@ -1748,6 +1591,169 @@ reload:
 			}
 			pc = advance(pc, 2)
 			continue
+
+			// Reading, writing and making tables.
+
+		case bytecode.OpGet:
+			object = at(base, in.B)
+			if key := at(base, in.C); object.IsTable() && key.holdInt() && key.bits-1 < uint64(object.Table().length) {
+				if value := object.Table().item(key.bits - 1); !value.IsNil() {
+					*at(base, in.A) = *value
+					pc = advance(pc, 1)
+					continue
+				}
+			}
+			goto get
+		case bytecode.OpGetUpvalueKey:
+			object = *running(base).cell(in.B)
+			goto get
+		case bytecode.OpGetItem:
+			pc = advance(pc, 1)
+			object := at(base, in.B)
+			if object.IsTable() {
+				if table, index := object.Table(), uint64(in.C)-1; index < uint64(table.length) {
+					if value := table.item(index); !value.IsNil() {
+						*at(base, in.A) = *value
+						continue
+					}
+				}
+			}
+			t.frame().save(pc)
+			t.getInto(*object, Int(int64(in.C)), in.A)
+			goto reload
+		case bytecode.OpGetField:
+			if object = at(base, in.B); object.IsTable() && object.Table().shape == fn.cache(word(in, 1)).shape {
+				if value := object.Table().slot(fn.cache(word(in, 1)).entry); !value.IsNil() {
+					*at(base, in.A) = *value
+					pc = advance(pc, 2)
+					continue
+				}
+			}
+			goto getField
+		case bytecode.OpGetUpvalueField:
+			object = *running(base).cell(in.B)
+			goto getField
+		case bytecode.OpMethod:
+			object = at(base, in.C)
+			*object = *at(base, in.B)
+			goto getField
+
+		case bytecode.OpSet:
+			stored = at(base, in.C)
+			goto set
+		case bytecode.OpSetK:
+			stored = at(fn.constants, in.C)
+			goto set
+		case bytecode.OpSetItem:
+			pc = advance(pc, 1)
+			object, stored := at(base, in.A), at(base, in.C)
+			if object.IsTable() && !stored.IsNil() {
+				if table, index := object.Table(), uint64(in.B)-1; index < uint64(table.length) {
+					if item := table.item(index); !item.IsNil() {
+						*item = *stored
+						continue
+					}
+				}
+			}
+			t.frame().save(pc)
+			t.setFromLua(*object, Int(int64(in.B)), *stored)
+			goto reload
+		case bytecode.OpSetField:
+			stored = at(base, in.B)
+			goto setField
+		case bytecode.OpSetFieldK:
+			stored = at(fn.constants, in.B)
+			goto setField
+
+		case bytecode.OpNewTable:
+			t.frame().save(advance(pc, 2+int32(in.B)))
+			t.construct(in, base, fn)
+			goto reload
+		case bytecode.OpDataTable:
+			t.frame().save(advance(pc, 2))
+			t.constructData(in, fn)
+			goto reload
+		case bytecode.OpInitField:
+			t.frame().save(advance(pc, 1))
+			at(base, in.A).Table().initField(*at(base, in.B), *at(base, in.C))
+			goto reload
+		case bytecode.OpInitItems:
+			t.frame().save(advance(pc, 2+int32(in.B)))
+			initListed(in, base, fn)
+			goto reload
+		case bytecode.OpInitPack:
+			t.frame().save(advance(pc, 3))
+			at(base, in.A).Table().initItems(uint32(word(in, 1)), t.stack[t.frame().base+word(in, 2):t.top])
+			goto reload
+
+			// Calls, returns and the ends of scopes.
+
+		case bytecode.OpCall:
+			pc, object = advance(pc, 2), far(base, word(in, 1))
+			count, wanted, result = int32(in.A), in.B, word(in, 1)
+			goto call
+		case bytecode.OpCallSpread:
+			pc, object = advance(pc, 2), far(base, word(in, 1))
+			count, wanted, result = t.top-t.frame().base-word(in, 1), in.B, word(in, 1)
+			goto call
+		case bytecode.OpCallOne:
+			pc, object = advance(pc, 2), far(base, word(in, 1))
+			count, wanted, result = int32(in.B), 1, int32(in.A)
+			goto call
+		case bytecode.OpCallOneSpread:
+			pc, object = advance(pc, 2), far(base, word(in, 1))
+			count, wanted, result = t.top-t.frame().base-word(in, 1), 1, int32(in.A)
+			goto call
+		case bytecode.OpTailCall:
+			count = int32(in.A)
+			goto tailCall
+		case bytecode.OpTailCallSpread:
+			count = t.top - t.frame().base - word(in, 1)
+			goto tailCall
+		case bytecode.OpReturnNone:
+			count, stored = 0, far(base, -1)
+			goto returnMany
+		case bytecode.OpReturnOne:
+			stored = at(base, in.A)
+			goto returnOne
+		case bytecode.OpReturnOneK:
+			stored = at(fn.constants, in.A)
+			goto returnOne
+		case bytecode.OpReturn:
+			count, stored = int32(in.A), far(base, word(in, 1))
+			goto returnMany
+		case bytecode.OpReturnSpread:
+			count, stored = t.top-t.frame().base-word(in, 1), far(base, word(in, 1))
+			goto returnMany
+		case bytecode.OpVarargs:
+			t.frame().save(advance(pc, 2))
+			t.copyVarargs(t.frame().base+word(in, 1), in.A)
+			goto reload
+		case bytecode.OpFirstVararg:
+			pc = advance(pc, 1)
+			if t.frame().extra == 0 {
+				*at(base, in.A) = Value{}
+			} else {
+				*at(base, in.A) = *far(base, -1-t.frame().extra)
+			}
+			continue
+		case bytecode.OpMarkClose:
+			pc = advance(pc, 1)
+			if !at(base, in.A).Truthy() {
+				continue
+			}
+			t.frame().save(pc)
+			t.markClose(*at(base, in.A))
+			goto reload
+		case bytecode.OpClose, bytecode.OpCloseUnderPack:
+			pc = advance(pc, 1)
+			if !at(base, in.A).Truthy() {
+				continue
+			}
+			t.frame().save(pc)
+			t.closeLatest(in.Op == bytecode.OpCloseUnderPack)
+			goto reload
+
 		case bytecode.NoOpcode: // with this case the jump table has all 256, and needs no bounds check
 			panic("machine: not an instruction")
 		default:
@@ -2048,6 +2054,8 @@ reload:
 			t.topFrame = uintptr(unsafe.Pointer(caller))
 			base, pc = t.address(caller.base), caller.resume()
 		}
+		goto refresh
+
 	refresh:
 		// Code that is short of machine registers comes here, so that fn need not be kept meanwhile.
 		fn = running(base).function

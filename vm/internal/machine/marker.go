@@ -3,8 +3,6 @@ package machine
 import (
 	"strings"
 	"unsafe"
-
-	"github.com/neap-lua/neap/lower/ir"
 )
 
 // A marker finds what a program can still reach, and adds up its size. It frees nothing.
@@ -13,7 +11,8 @@ type marker struct {
 	honourWeak bool
 	bytes      int64
 	pending    []Value
-	seen       map[unsafe.Pointer]int // natives and long strings, which have no header, with the bytes counted
+	seen       map[unsafe.Pointer]int // natives and bulky strings, which have no header, with the bytes counted
+	recent     [256]uintptr           // other strings, which are counted again once they have dropped out
 
 	weakValues []*Table
 	weakKeys   []*Table
@@ -49,12 +48,16 @@ func (s *State) recount() {
 func (m *marker) finish() {
 	for _, table := range append(m.littered, m.weakKeys...) {
 		for entry, key := range table.shape.keys {
-			if table.slot(uint32(entry)).IsNil() && (m.isDead(key) || key.IsString() && !key.isShortString() && m.seen[key.pointer] == 0) {
+			if table.slot(uint32(entry)).IsNil() && (m.isDead(key) || isBulky(key) && m.seen[key.pointer] == 0) {
 				table.shape.forget(uint32(entry))
 			}
 		}
 	}
-	clear(m.state.joined[:])
+	for i, buffer := range m.state.joined {
+		if buffer != nil && m.seen[textValue(buffer, 0).pointer] == 0 {
+			m.state.joined[i] = nil
+		}
+	}
 	m.state.current.fuel -= m.bytes / bytesPerStep / 8
 	m.state.used = m.bytes
 	m.state.plan()
@@ -95,15 +98,18 @@ func (m *marker) count(v Value, size int) bool {
 	return counted == 0
 }
 
+// isBulky reports whether a value is a string that is worth counting exactly once.
+func isBulky(v Value) bool { return v.IsString() && v.stringLength() > 256 }
+
 func (m *marker) mark(v Value) {
 	switch v.tag() {
 	case immediateTag:
 	case stringTag:
-		// A short string is counted at each use, which costs less than remembering it.
-		if length := v.stringLength(); length <= ir.MaxShortString {
-			m.bytes += int64(textSize(length))
-		} else {
-			m.count(v, textSize(length))
+		if size := textSize(v.stringLength()); isBulky(v) {
+			m.count(v, size)
+		} else if recent := &m.recent[uint64(uintptr(v.pointer))*hashMultiplier>>56]; *recent != uintptr(v.pointer) {
+			*recent = uintptr(v.pointer)
+			m.bytes += int64(size)
 		}
 	case cellTag: // in a register, and so in no cycle of cells
 		if content := *v.cell(); content.tag() != cellTag {

@@ -2,6 +2,9 @@ package machine
 
 // scanThread marks the registers that each Lua frame still needs, so that a dead temporary keeps nothing alive.
 func (m *marker) scanThread(t *Thread) {
+	if m.honourWeak && !t.overflowed {
+		t.shrink()
+	}
 	m.bytes += int64(t.size())
 	m.mark(t.failure)
 	m.mark(t.Hook().Function)

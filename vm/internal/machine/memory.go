@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/neap-lua/neap/frontend"
 )
 
 // memory is a state's estimate of what it uses: what the marker found alive, plus
@@ -68,13 +70,16 @@ func (s *State) Reserve(bytes int) {
 const largeBlock = 16 << 20
 
 func (s *State) makeRoom(bytes int) {
-	switch {
-	case s.fits(int64(bytes)) && (bytes <= largeBlock || s.CanAllocate == nil || s.CanAllocate(bytes)):
-	case s.limitIsCatchable:
-		s.current.panicWith(&Error{Value: Text("not enough memory")})
-	default:
+	if !s.fits(int64(bytes)) || bytes > largeBlock && s.CanAllocate != nil && !s.CanAllocate(bytes) {
+		s.runOut()
+	}
+}
+
+func (s *State) runOut() {
+	if !s.limitIsCatchable {
 		s.current.Abort(ErrMemoryLimit)
 	}
+	s.current.panicWith(&Error{Value: Text("not enough memory")})
 }
 
 func (s *State) fits(bytes int64) bool {
@@ -99,6 +104,14 @@ func (s *State) allocate(bytes int) {
 
 // Reserve fails unless some more bytes fit under the limit. It is for memory that is soon dropped.
 func (t *Thread) Reserve(bytes int) { t.state.Reserve(bytes) }
+
+// reserveToCompile fails unless the compiler's own memory fits under the limit.
+func (t *Thread) reserveToCompile(source string) {
+	const perToken, perByte = 500, 4
+	if s := t.state; int64(len(source))*(perToken+perByte) > s.ceiling-s.used && !s.fits(int64(frontend.CountTokens(source)*perToken+len(source)*perByte)) {
+		s.runOut()
+	}
+}
 
 // Charge accounts for bytes that a library function is about to allocate.
 func (t *Thread) Charge(bytes int) { t.state.allocate(bytes) }

@@ -20,7 +20,7 @@ type shape struct {
 	mask         uint32              // the number of buckets, less 1
 	events       uint32              // a bit for each Event whose name is a key
 	index        uint32              // 1 + the entry of "__index", or 0
-	cursor       uint32              // the entry that next gave last
+	cursor       uint32              // the entry that next gave last, if no key was added since
 	mark         uint32              // as docs/tables.md defines it
 	epoch        uint8               // of the last marking that counted it
 	eventEntries *[eventCount]uint32 // never changed in place, so shapes share it
@@ -109,7 +109,7 @@ func (s *shape) reindex(room uint32) {
 // append adds a key for which there is room. A dead entry with that key is no longer found.
 func (s *shape) append(key Value) {
 	s.keys = append(s.keys, key)
-	*s.probe(key) = s.count()
+	*s.probe(key), s.cursor = s.count(), s.count()-1
 	s.note(s.count() - 1)
 }
 

@@ -1,6 +1,9 @@
 package machine
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Thread is a coroutine, or a state's main thread.
 //
@@ -224,7 +227,25 @@ func (t *Thread) restore(c checkpoint) {
 }
 
 func (t *Thread) leaveHeadroom() {
-	if t.overflowed && t.top < maxStack/2 {
+	if t.overflowed && t.top < maxStack {
 		t.overflowed, t.stackSize = false, maxStack
+		t.shrink()
 	}
+}
+
+// shrink gives back the room of a recursion that has ended. It may move the stack and the frames.
+func (t *Thread) shrink() {
+	const spare = 1024 // more than any call pads its results with
+	if len(t.stack) <= 4*(int(t.freeSlot())+spare) {
+		return
+	}
+	size, depth := t.freeSlot(), t.depth()
+	for i := range t.frames[:depth] {
+		if f := &t.frames[i]; f.flags&nativeFrame == 0 {
+			size = max(size, f.base+t.function(f).frameSize)
+		}
+	}
+	t.stackSize = min(size+spare, t.stackSize)
+	t.stack = slices.Clone(t.stack[:t.stackSize])
+	t.useFrames(slices.Clone(t.frames[:min(len(t.frames), int(depth)+firstFrames)]), depth)
 }
