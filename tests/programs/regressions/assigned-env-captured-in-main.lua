@@ -1,6 +1,6 @@
--- The main chunk's _ENV is a variable that its functions share.
+-- Once assigned, the main chunk's _ENV is one variable that all its functions share.
 local function kind(x) return type(x) end
-local function show() print(kind(answer), answer) end
-_ENV = setmetatable({ answer = 42 }, { __index = _ENV })
-show()
-print(answer)
+local t = { kind = kind }
+function t.show() print(kind(1)) end
+_ENV = { print = print, type = function() return "replaced" end }
+t.show()
