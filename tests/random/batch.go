@@ -75,14 +75,19 @@ func newRunner(ctx context.Context, neap, lua, folder string) (*runner, error) {
 	return r, err
 }
 
-// driver returns the main program. It runs the module that its argument names, or else all.
+// driver returns the main program. It runs the program that its argument names, or else all.
+// It calls require directly: the compiler takes any other use for a way to change the libraries.
 func driver(programs []program) string {
-	var text strings.Builder
-	text.WriteString("local only = ...\nlocal function report(name, ok, message) print(name, ok or message) end\n")
+	var modules strings.Builder
+	var last string
 	for _, p := range programs {
-		fmt.Fprintf(&text, "if not only or only == %[1]q then report(%[1]q, pcall(require, %[1]q)) end\n", p.name)
+		if p.isMain {
+			last = fmt.Sprintf("if only and only ~= %q then return end\n%s", p.name, p.source())
+		} else {
+			fmt.Fprintf(&modules, "if not only or only == %[1]q then report(%[1]q, pcall(function() require %[1]q end)) end\n", p.name)
+		}
 	}
-	return text.String()
+	return "local only = ...\nlocal function report(name, ok, message) print(name, ok or message) end\n" + modules.String() + last
 }
 
 func write(folder string, programs []program) error {
@@ -95,7 +100,10 @@ func write(folder string, programs []program) error {
 	return err
 }
 
-// command returns a command's output. Its error holds what it wrote to standard error.
+// uncaughtError matches all that a program writes to standard error when an error ends it.
+var uncaughtError = regexp.MustCompile(`^[^:]*: (.*\n)stack traceback:\n(\t.*\n)*$`)
+
+// command returns a command's output, with the message of any Lua error that ended it.
 func (r *runner) command(ctx context.Context, timeout time.Duration, variables []string, words ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -106,7 +114,11 @@ func (r *runner) command(ctx context.Context, timeout time.Duration, variables [
 	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("%w\n%.2000s", err, stderr.String())
+		uncaught := uncaughtError.FindStringSubmatch(stderr.String())
+		if command.ProcessState.ExitCode() != 1 || uncaught == nil || slices.Contains(words, "build") {
+			return "", fmt.Errorf("%w\n%.2000s", err, stderr.String())
+		}
+		output = append(output, uncaught[1]...)
 	}
 	return r.masked.ReplaceAllString(string(output), "?"), nil
 }
@@ -185,7 +197,9 @@ func (r *runner) compareRun(ctx context.Context, programs []program, m mode, wor
 	if err != nil {
 		return nil, fmt.Errorf("running from %s with %s: %w", programs[0].name, r.lua, err)
 	}
-	got, err := r.command(ctx, runTimeout, m.variables, slices.Concat(words, arguments)...)
+	// Shrinking a program that hangs waits this long at every step.
+	patience := 5*time.Second + time.Duration(len(programs))*time.Second/2
+	got, err := r.command(ctx, patience, m.variables, slices.Concat(words, arguments)...)
 	switch {
 	case err != nil:
 		return []failure{{programs, m, runFails, err.Error()}}, ctx.Err()

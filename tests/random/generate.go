@@ -21,13 +21,14 @@ const (
 	familySize = 50
 )
 
-// traits are the flags that a third of the families have in scope.
-var traits = []string{"with-weak", "with-finalizers", "with-patches", "with-limits"}
+// traits are the flags that a quarter of the families have in scope.
+var traits = []string{"with-weak", "with-finalizers", "with-patches", "with-limits", "with-reflection"}
 
 // program is a chunk of Lua with a name that is fit for a module.
 type program struct {
-	name string
-	tree *node
+	name   string
+	tree   *node
+	isMain bool // it is the end of the main chunk instead, whose variables the compiler treats differently
 }
 
 // generator writes one program.
@@ -57,12 +58,12 @@ func (g *generator) program() program {
 	var scope []binding
 	family := rand.New(rand.NewPCG(g.seed/familySize, 2))
 	for _, trait := range traits {
-		if family.IntN(3) == 0 {
+		if family.IntN(4) == 0 {
 			scope = append(scope, binding{kind: trait})
 		}
 	}
 	tree, _ := g.expand("program", scope, programSize)
-	return program{"p" + strconv.FormatUint(g.seed, 10), tree}
+	return program{name: "p" + strconv.FormatUint(g.seed, 10), tree: tree}
 }
 
 // simplest returns the text of a kind that follows first rules only.

@@ -25,6 +25,9 @@ import (
 	"github.com/neap-lua/neap/tests/harness"
 )
 
+// defaultBatch is few enough programs for all of their code to be optimised for speed.
+const defaultBatch = 10
+
 type settings struct {
 	first, count, batch uint64
 	modes, keep         string
@@ -36,7 +39,7 @@ func main() {
 	var s settings
 	flag.Uint64Var(&s.first, "seed", 0, "the first seed")
 	flag.Uint64Var(&s.count, "count", 1000, "how many seeds")
-	flag.Uint64Var(&s.batch, "batch", familySize, "programs to an executable")
+	flag.Uint64Var(&s.batch, "batch", defaultBatch, "programs to an executable")
 	flag.StringVar(&s.modes, "modes", "vm,native,O0,checked", "the modes to compare with the reference; there is also stress")
 	flag.StringVar(&s.keep, "keep", "random-failures", "the `folder` for programs that fail")
 	flag.StringVar(&s.neap, "neap", "", "test this `tool` instead of building one")
@@ -124,6 +127,7 @@ func (c *campaign) runBatch(ctx context.Context, first, end uint64, modes []mode
 	for seed := first; seed < end; seed++ {
 		programs = append(programs, c.rules.generate(seed))
 	}
+	programs[0].isMain = true
 	programs, lines, err := c.runner.screen(ctx, programs)
 	if err != nil || len(programs) == 0 {
 		return err
@@ -157,7 +161,7 @@ func (c *campaign) report(ctx context.Context, f failure) error {
 
 func (c *campaign) shrink(ctx context.Context, f failure) failure {
 	c.rules.shrink(f.programs[0].tree, func(tree *node) bool {
-		fit, _, err := c.runner.screen(ctx, []program{{f.programs[0].name, tree}})
+		fit, _, err := c.runner.screen(ctx, []program{{f.programs[0].name, tree, f.programs[0].isMain}})
 		if err != nil || len(fit) == 0 {
 			return false
 		}

@@ -81,12 +81,12 @@ func TestFixedBatches(t *testing.T) {
 	t.Setenv("CFLAGS", "-O0") // the C compiler's optimiser would take most of the time
 	for _, s := range []settings{
 		{modes: "vm", count: 1000, batch: 250},
-		{modes: "native", first: 0, count: 25},
-		{modes: "O0", first: 50, count: 25},
-		{modes: "checked", first: 100, count: 25},
-		{modes: "stress", first: 150, count: 25},
+		{modes: "native", first: 0, count: 20},
+		{modes: "O0", first: 50, count: 20},
+		{modes: "checked", first: 100, count: 20},
+		{modes: "stress", first: 150, count: 20},
 	} {
-		s.neap, s.lua, s.keep, s.batch = neap, "lua5.4", t.TempDir(), max(s.batch, familySize)
+		s.neap, s.lua, s.keep, s.batch = neap, "lua5.4", t.TempDir(), max(s.batch, defaultBatch)
 		var report strings.Builder
 		if err := run(t.Context(), mustLoad(t), s, &report); err != nil {
 			t.Errorf("%v\n%s", err, report.String())
