@@ -209,6 +209,13 @@ func TestCache(t *testing.T) {
 	f.shell("neap build main.lua & while [ ! -e waiting ]; do sleep 0.1; done; kill $!; wait $!").exits(130, "interrupted")
 	f.shell("rm hold; ./main; ls -A tmp").prints("2\n.keep\n")
 
+	t.Log("Nor does one whose writes are cut short, as on a full disk.")
+	for _, blocks := range []string{"1", "100", "500"} {
+		f.shell("ulimit -f "+blocks+"; neap build main.lua").exits(1, "neap: ")
+		f.shell("./main; ls -A tmp").prints("2\n.keep\n")
+	}
+	f.shell(rebuild).prints("3\n")
+
 	entries, _ := filepath.Glob(filepath.Join(f.path, "cache/neap/*/*"))
 	for _, entry := range entries {
 		content, err := os.ReadFile(entry)

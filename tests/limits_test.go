@@ -22,8 +22,9 @@ func TestNestingLimits(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFolder(t, map[string]string{"deep.lua": parts[0] + strings.Repeat(parts[1], depth) + parts[2] + strings.Repeat(parts[3], depth)})
-			for _, command := range []string{"run", "build"} {
-				if refused := f.shell(capped+"neap "+command+" deep.lua").exits(1, "too many nested levels (limit is 200)"); len(refused.stderr) > 600 {
+			// The command that stands in for lua has its message.
+			for command, message := range map[string]string{"run": "C stack overflow", "build": "too many nested levels (limit is 200)"} {
+				if refused := f.shell(capped+"neap "+command+" deep.lua").exits(1, message); len(refused.stderr) > 600 {
 					refused.fatalf("want a short message")
 				}
 			}

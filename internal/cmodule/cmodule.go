@@ -105,9 +105,18 @@ func sourceDefinitions(preprocessed string) ([]string, error) {
 	}
 	var names []string
 	for unit := tree.TranslationUnit; unit != nil; unit = unit.TranslationUnit {
-		if function := unit.ExternalDeclaration.FunctionDefinition; function != nil && !function.Declarator.IsStatic() {
+		if function := unit.ExternalDeclaration.FunctionDefinition; function != nil && !isStatic(function) {
 			names = append(names, function.Declarator.Name())
 		}
 	}
 	return names, nil
+}
+
+func isStatic(function *cc.FunctionDefinition) bool {
+	for list := function.DeclarationSpecifiers; list != nil; list = list.DeclarationSpecifiers {
+		if storage := list.StorageClassSpecifier; storage != nil && storage.Case == cc.StorageClassSpecifierStatic {
+			return true
+		}
+	}
+	return false
 }

@@ -61,9 +61,7 @@ func (t *Toolchain) newWorkspace(project *Project) (*workspace, error) {
 	w := &workspace{Toolchain: t, project: project, folder: folder, flags: slices.Clone(codeFlags)}
 	// Line tables cost little, and let perf, gdb and valgrind show Lua lines.
 	w.flags = append(w.flags, "-g1")
-	if t.isTiny {
-		w.flags = append(w.flags, "-w") // it does not know which functions never return
-	} else if project.Checked {
+	if project.Checked && !t.isTiny {
 		w.flags = append(w.flags, "-gdwarf-4") // valgrind 3.19 cannot read clang's DWARF 5
 	}
 	for _, name := range project.macros() {
@@ -77,6 +75,9 @@ func (t *Toolchain) newWorkspace(project *Project) (*workspace, error) {
 		w.flags = append(w.flags, "-fno-asynchronous-unwind-tables", "-fno-unwind-tables")
 	}
 	w.flags = append(w.flags, t.compileFlags...)
+	if t.isTiny {
+		w.flags = append(w.flags, "-w", "-Wno-error") // it does not know which functions never return
+	}
 
 	err = w.write(runtimec.Headers()...)
 	if err != nil {
