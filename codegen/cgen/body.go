@@ -11,10 +11,13 @@ import (
 // body writes the statements of one function.
 type body struct {
 	*unit
-	f     *ir.Function
-	name  string
-	frame *frame
-	used  []bool // by value
+	f        *ir.Function
+	name     string
+	frame    *frame
+	parts    *parts         // nil unless the function is large
+	scope    string         // what comes before the names of the frame and of other lasting storage
+	contexts []*ir.Function // of the closures on the stack
+	used     []bool         // by value
 
 	locals   []string // declarations other than those of values
 	argCount int      // the length of the array args
@@ -36,10 +39,11 @@ type line struct {
 }
 
 func newBody(u *unit, f *ir.Function) *body {
-	b := &body{
-		unit: u, f: f, name: u.names.function(f), frame: newFrame(f),
-		used: make([]bool, f.NumValues), labelled: make([]bool, len(f.Blocks)),
+	b := &body{unit: u, f: f, name: u.names.function(f), used: make([]bool, f.NumValues)}
+	if isLarge(f) {
+		b.parts, b.scope = divide(f), "shared->"
 	}
+	b.frame, b.labelled = newFrame(f), make([]bool, len(f.Blocks))
 	f.MapUses(func(value *ir.Value) *ir.Value {
 		if value.Const == nil {
 			b.used[value.ID] = true
@@ -56,11 +60,39 @@ func (b *body) emit(format string, args ...any) {
 }
 
 func (b *body) write() {
-	// Rare blocks go last, out of the reader's way.
-	order := slices.Clone(b.f.Blocks)
+	if b.parts != nil {
+		b.writeParts()
+		return
+	}
+	b.writeBlocks(b.f.Blocks)
+	if len(b.frame.sites) > 0 {
+		b.frame.writeMap(b.unit, b.name)
+	}
+	b.begin()
+	b.writeDeclarations(definedIn(b.f.Blocks))
+	if len(b.frame.sites) > 0 {
+		b.printf("    %s frame;\n", b.frame.cType())
+	}
+	b.writePrologue()
+	b.writeLines()
+	b.printf("}\n")
+}
+
+// begin writes the head of the body.
+func (b *body) begin() {
+	attribute := ""
+	if b.stackTest(b.f) > 0 {
+		attribute = "RT_NOINLINE " // its frame comes after the thunk's test of the stack
+	}
+	b.printf("#line %d %s\n%s%s {\n", max(b.f.Pos.Line, 1), quote(sourceFile(b.f.Chunk)), attribute, b.signature(b.f))
+}
+
+// writeBlocks gathers the lines of some blocks. Rare ones go last, out of the reader's way.
+func (b *body) writeBlocks(blocks []*ir.Block) {
+	order := slices.Clone(blocks)
 	slices.SortStableFunc(order[1:], func(x, y *ir.Block) int { return rank(x) - rank(y) })
 	for i, block := range order {
-		b.block, b.isLinked, b.stored = block, b.frame.linked[block.ID], b.frame.enter(block)
+		b.block, b.isLinked, b.stored = block, b.frame.linked[block.ID] || b.parts != nil, b.frame.enter(block)
 		b.lines = append(b.lines, line{block: block})
 		for _, b.in = range block.Instrs {
 			b.prepare()
@@ -72,17 +104,6 @@ func (b *body) write() {
 		}
 		b.leave(next)
 	}
-	if len(b.frame.sites) > 0 {
-		b.frame.writeMap(b.unit, b.name)
-	}
-	attribute := ""
-	if b.stackTest(b.f) > 0 {
-		attribute = "RT_NOINLINE " // its frame comes after the thunk's test of the stack
-	}
-	b.printf("#line %d\n%s%s {\n", max(b.f.Pos.Line, 1), attribute, b.signature(b.f))
-	b.writeDeclarations()
-	b.writeLines()
-	b.printf("}\n")
 }
 
 func rank(block *ir.Block) int {
@@ -99,22 +120,35 @@ func (b *body) self() string {
 	return "(Closure *)&" + b.name + "_closure"
 }
 
-func (b *body) writeDeclarations() {
-	byForm, order := map[*form][]string{}, []*form{}
-	declare := func(values []*ir.Value) {
-		for _, value := range values {
-			if form := formOf(value.Type); b.used[value.ID] {
-				if byForm[form] == nil {
-					order = append(order, form)
-				}
-				byForm[form] = append(byForm[form], local(value.Variable, value.ID))
-			}
+func definedIn(blocks []*ir.Block) []*ir.Value {
+	var values []*ir.Value
+	for _, block := range blocks {
+		values = append(values, block.Params...)
+		for _, in := range block.Instrs {
+			values = append(values, in.Results...)
 		}
 	}
-	for _, block := range b.f.Blocks {
-		declare(block.Params)
-		for _, in := range block.Instrs {
-			declare(in.Results)
+	return values
+}
+
+// lasting declares storage that lasts as long as the call, and spells it.
+func (b *body) lasting(cType, name string) string {
+	if b.parts != nil {
+		b.parts.members = append(b.parts.members, "    "+cType+" "+name+";\n")
+	} else {
+		b.locals = append(b.locals, cType+" "+name)
+	}
+	return b.scope + name
+}
+
+func (b *body) writeDeclarations(values []*ir.Value) {
+	byForm, order := map[*form][]string{}, []*form{}
+	for _, value := range values {
+		if form := formOf(value.Type); b.used[value.ID] {
+			if byForm[form] == nil {
+				order = append(order, form)
+			}
+			byForm[form] = append(byForm[form], local(value.Variable, value.ID))
 		}
 	}
 	for _, form := range order {
@@ -123,17 +157,16 @@ func (b *body) writeDeclarations() {
 			b.printf("    RT_UNUSED %s %s%s;\n", base, pointer, strings.Join(names, ", "+pointer))
 		}
 	}
-	if b.frame.slotCount > 0 {
-		b.printf("    struct { Frame record; Value slots[%d]; } frame;\n", b.frame.slotCount)
-	} else if len(b.frame.sites) > 0 {
-		b.printf("    struct { Frame record; } frame;\n")
-	}
 	if b.argCount > 0 {
 		b.printf("    Value args[%d];\n", b.argCount)
 	}
 	for _, declaration := range b.locals {
 		b.printf("    %s;\n", declaration)
 	}
+}
+
+// writePrologue writes what comes before the first block.
+func (b *body) writePrologue() {
 	if b.used[b.f.Self.ID] {
 		b.printf("    RT_UNUSED %s%s = %s;\n", formOf(b.f.Self.Type).cType, local(b.f.Self.Variable, b.f.Self.ID),
 			convert(b.self(), formOf(b.f.ClosureType()), formOf(b.f.Self.Type)))
@@ -164,7 +197,7 @@ func (b *body) writeLines() {
 			next++
 		case l.block == nil:
 			if at := max(l.at, 1); l.chunk != chunk {
-				b.printf("#line %d %s\n", at, quote(l.chunk.Source[1:]))
+				b.printf("#line %d %s\n", at, quote(sourceFile(l.chunk)))
 			} else if at != next {
 				b.printf("#line %d\n", at)
 			}
@@ -175,9 +208,9 @@ func (b *body) writeLines() {
 }
 
 func (b *body) link() string {
-	statement := fmt.Sprintf("rt_enter(&frame.record, &%s_map); ", b.name)
+	statement := fmt.Sprintf("rt_enter(&%sframe.record, &%s_map); ", b.scope, b.name)
 	if b.RecordsClosures {
-		statement += "frame.record.closure = " + b.self() + "; "
+		statement += b.scope + "frame.record.closure = " + b.self() + "; "
 	}
 	return statement
 }
@@ -194,9 +227,9 @@ func (b *body) prepare() {
 		text.WriteString(b.link())
 	}
 	for _, value := range missing {
-		fmt.Fprintf(&text, "rt_put(&frame.slots[%d], %s); ", b.frame.slots[value], b.boxed(value))
+		fmt.Fprintf(&text, "rt_put(&%sframe.slots[%d], %s); ", b.scope, b.frame.slots[value], b.boxed(value))
 	}
-	b.emit("%sframe.record.site = %d;", &text, b.frame.site(b.f, b.in))
+	b.emit("%s%sframe.record.site = %d;", &text, b.scope, b.frame.site(b.f, b.in))
 }
 
 // leave writes a block's jump or branch.
@@ -210,19 +243,29 @@ func (b *body) leave(next *ir.Block) {
 		if first.To.Cold && !b.block.Cold {
 			condition = call("RT_UNLIKELY", condition)
 		}
-		if crossing := b.cross(first); crossing == "" {
-			b.emit("if (%s) %s", condition, b.jump(first.To))
+		if text := b.take(first, nil); strings.HasPrefix(text, "goto ") {
+			b.emit("if (%s) %s", condition, text)
 		} else {
-			b.emit("if (%s) { %s%s }", condition, crossing, b.jump(first.To))
+			b.emit("if (%s) { %s }", condition, text)
 		}
 		succs = []ir.Edge{second}
 	}
 	for _, edge := range succs {
-		if text := b.cross(edge); edge.To != next || edge.To.Cold != b.block.Cold {
-			b.emit("%s%s", text, b.jump(edge.To))
-		} else if text != "" {
-			b.emit("%s", strings.TrimSpace(text))
+		if text := b.take(edge, next); text != "" {
+			b.emit("%s", text)
 		}
+	}
+}
+
+// take spells an edge, given the block that follows in the text.
+func (b *body) take(edge ir.Edge, next *ir.Block) string {
+	switch {
+	case b.parts != nil && b.parts.of[edge.To.ID] != b.parts.of[b.block.ID]:
+		return b.handOver(edge)
+	case edge.To == next && edge.To.Cold == b.block.Cold:
+		return strings.TrimSpace(b.cross(edge))
+	default:
+		return b.cross(edge) + b.jump(edge.To)
 	}
 }
 

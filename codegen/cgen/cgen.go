@@ -14,7 +14,6 @@ package cgen
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 	"text/template"
@@ -62,6 +61,8 @@ type program struct {
 	names   *names
 	defined map[*ir.Function]bool
 	needs   map[*ir.Function]int
+	units   []*unit
+	open    [2]*unit // the current chunk's latest units of compact and of fast code
 }
 
 // Generate returns the C of a program.
@@ -77,31 +78,36 @@ func Generate(source *ir.Program, options Options) *Output {
 		} else {
 			output.Modules = append(output.Modules, Module{chunk.Module, symbol})
 		}
-		for _, kind := range []string{"fast", "compact"} {
-			chosen := slices.DeleteFunc(slices.Clone(chunk.Functions), func(f *ir.Function) bool { return isFast(f) != (kind == "fast") })
-			for part, functions := range split(chosen) {
-				name := fmt.Sprintf("%s_%s%d", p.names.chunks[chunk], kind, part+1)
-				output.Files = append(output.Files, File{name + ".c", newUnit(p, name, functions).text()})
-				output.Units = append(output.Units, name+"_unit")
+		p.open = [2]*unit{}
+		for _, f := range chunk.Functions {
+			if isLarge(f) {
+				p.unitFor(chunk, false, nil).function(f)
+			} else {
+				p.unitFor(chunk, slices.ContainsFunc(f.Blocks, f.IsHot), f.Blocks).function(f)
 			}
 		}
+	}
+	for _, u := range p.units {
+		output.Files = append(output.Files, File{u.name + ".c", u.text()})
+		output.Units = append(output.Units, u.name+"_unit")
 	}
 	return output
 }
 
-func isFast(f *ir.Function) bool { return slices.ContainsFunc(f.Blocks, f.IsHot) }
-
-func split(functions []*ir.Function) [][]*ir.Function {
-	var parts [][]*ir.Function
-	size := unitSize
-	for _, f := range functions {
-		if size >= unitSize {
-			parts, size = append(parts, nil), 0
-		}
-		parts[len(parts)-1] = append(parts[len(parts)-1], f)
-		size += f.Size()
+// unitFor returns the unit for some blocks of a chunk's fast or compact code.
+func (p *program) unitFor(chunk *ir.Chunk, isFast bool, blocks []*ir.Block) *unit {
+	open, kind := &p.open[0], "compact"
+	if isFast {
+		open, kind = &p.open[1], "fast"
 	}
-	return parts
+	if *open == nil || (*open).size >= unitSize {
+		*open = &unit{program: p, name: p.names.unique(p.names.chunks[chunk] + "_" + kind), isFast: isFast}
+		p.units = append(p.units, *open)
+	}
+	for _, block := range blocks {
+		(*open).size += len(block.Instrs)
+	}
+	return *open
 }
 
 // EntryOptions say how a program starts.

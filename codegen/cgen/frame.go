@@ -186,8 +186,20 @@ func (fr *frame) bitmap(owned []*ir.Value) int {
 	return fr.bitmaps[key]
 }
 
+// cType spells the type of the frame.
+func (fr *frame) cType() string {
+	if fr.slotCount == 0 {
+		return "struct { Frame record; }"
+	}
+	return fmt.Sprintf("struct { Frame record; Value slots[%d]; }", fr.slotCount)
+}
+
 // writeMap writes the CodeMap of the function with a name.
 func (fr *frame) writeMap(u *unit, name string) {
+	if len(fr.sites) == 0 {
+		u.printf("static const CodeMap %s_map = {0};\n", name)
+		return
+	}
 	var infos []string
 	for _, f := range fr.functions.items {
 		infos = append(infos, u.info(f))

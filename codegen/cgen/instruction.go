@@ -152,11 +152,11 @@ func (b *body) newCell() {
 		b.assign(cell, b.allocate("rt_new_cell", content), forms[ir.TypeCell])
 		return
 	}
-	place := fmt.Sprintf("cell%d", cell.ID)
+	var place string
 	if slot, inFrame := b.frame.slots[cell]; inFrame {
-		place = fmt.Sprintf("frame.slots[%d]", slot)
+		place = fmt.Sprintf("%sframe.slots[%d]", b.scope, slot)
 	} else {
-		b.locals = append(b.locals, "Value "+place)
+		place = b.lasting("Value", fmt.Sprintf("cell%d", cell.ID))
 	}
 	b.emit("rt_put(&%s, %s);", place, content)
 	b.assign(cell, "&"+place, forms[ir.TypeSlot])
@@ -166,8 +166,8 @@ func (b *body) newClosure() {
 	f, result := b.in.Function, b.in.Result()
 	made := b.allocate("rt_new_closure", b.info(f), b.thunk(f), strconv.Itoa(len(f.Captures)))
 	if f.Storage == ir.OnStack {
-		name := fmt.Sprintf("context%d", result.ID)
-		b.locals = append(b.locals, b.context(f)+" "+name)
+		name := b.lasting(b.context(f), fmt.Sprintf("context%d", result.ID))
+		b.contexts = append(b.contexts, f)
 		made = call("rt_stack_closure", "&"+name+".closure", b.info(f), b.thunk(f))
 	}
 	b.used[result.ID] = true
@@ -179,6 +179,10 @@ func (b *body) newClosure() {
 
 func (b *body) giveResults() {
 	results, text := b.in.Args, ""
+	if b.parts != nil {
+		b.emit("%sreturn -1;", b.carry(results))
+		return
+	}
 	if b.isLinked {
 		text = "rt_leave(&frame.record); "
 	}
@@ -211,7 +215,7 @@ func (b *body) spread() string {
 	value := b.in.Args[len(b.in.Args)-1]
 	switch {
 	case value == b.f.Varargs:
-		return "extra_count, extra"
+		return b.scope + "extra_count, " + b.scope + "extra"
 	case value.Const != nil || formOf(value.Type) != valueForm:
 		return fmt.Sprintf("1, (Value[1]){%s}", b.boxed(value))
 	default:

@@ -29,7 +29,7 @@ func newNames(program *ir.Program) *names {
 		case chunk.Module != "":
 			n.chunks[chunk] = n.unique("neap_m_" + identifier(chunk.Module))
 		default:
-			n.chunks[chunk] = n.unique("neap_s_" + identifier(strings.TrimSuffix(path.Base(chunk.Source[1:]), ".lua")))
+			n.chunks[chunk] = n.unique("neap_s_" + identifier(strings.TrimSuffix(path.Base(sourceFile(chunk)), ".lua")))
 		}
 		for _, f := range chunk.Functions {
 			n.function(f)
@@ -62,6 +62,14 @@ func (n *names) function(f *ir.Function) string {
 		n.functions[f] = n.unique(fmt.Sprintf("%s__%s_%d", n.chunks[f.Chunk], identifier(name), f.Pos.Line))
 	}
 	return n.functions[f]
+}
+
+// sourceFile names a chunk for the C compiler's messages and for debuggers.
+func sourceFile(chunk *ir.Chunk) string {
+	if strings.HasPrefix(chunk.Source, "@") || strings.HasPrefix(chunk.Source, "=") {
+		return chunk.Source[1:]
+	}
+	return "(string)"
 }
 
 const longestName = 40

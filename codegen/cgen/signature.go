@@ -121,7 +121,8 @@ func (u *unit) describe(f *ir.Function, code string) string {
 
 func (u *unit) function(f *ir.Function) {
 	name := u.names.function(f)
-	u.printf("\n#line %d %s\n", max(f.Pos.Line, 1), quote(f.Chunk.Source[1:]))
+	u.declare(u.signature(f) + ";")
+	u.printf("\n#line %d %s\n", max(f.Pos.Line, 1), quote(sourceFile(f.Chunk)))
 	u.printf("%s\n", u.describe(f, u.thunk(f)))
 	if f.Storage == ir.InStaticData {
 		u.printf("const Closure %s_closure = {.code = %s, .info = &%[1]s_info};\n", name, u.thunk(f))
@@ -157,14 +158,16 @@ func (p *program) stackNeed(f *ir.Function) int {
 
 // frameSize allows for a C compiler that gives each variable a place of its own.
 func frameSize(f *ir.Function) int {
-	values := len(f.Params) + 16
-	for _, block := range f.Blocks {
-		values += len(block.Params)
-		for _, in := range block.Instrs {
-			values += len(in.Results)
+	values, contexts, hot := len(f.Params)+16+len(definedIn(f.Blocks)), 0, 0
+	for block, in := range f.Instrs() {
+		if in.Op == ir.OpClosure && in.Function.Storage == ir.OnStack || in.Op == ir.OpNewCell {
+			contexts += len(in.Args) + 1
+		}
+		if f.Speculated && !block.Once {
+			hot++
 		}
 	}
-	return 24 * values
+	return 24 * (min(values, 2*largeFunction+2*hot) + contexts)
 }
 
 func (p *program) stackTest(f *ir.Function) int { return max(0, p.stackNeed(f)-freeStack) }
@@ -252,12 +255,17 @@ func (u *unit) onNewStack(f *ir.Function) {
 		return
 	}
 	u.printf("    Value results[%d];\n    rt_take_slow(%s, %d, results);\n", len(f.Returns)+1, results, len(f.Returns))
+	u.returnFrom(f, "results")
+	u.printf("}\n")
+}
+
+// returnFrom writes the end of a body whose results are in an array.
+func (u *unit) returnFrom(f *ir.Function, array string) {
 	for i, t := range slices.Backward(f.Returns) {
 		target := fmt.Sprintf("*result%d =", i)
 		if i == 0 {
 			target = "return"
 		}
-		u.printf("    %s %s;\n", target, convert(fmt.Sprintf("results[%d]", i), valueForm, formOf(t)))
+		u.printf("    %s %s;\n", target, convert(fmt.Sprintf("%s[%d]", array, i), valueForm, formOf(t)))
 	}
-	u.printf("}\n")
 }

@@ -1,6 +1,7 @@
 // The out-of-line halves of primitives.h.
 #include "primitives.h"
 
+#include "access_internal.h"
 #include "hold.h"
 
 OwnedTable rt_new_table_cold(Shape *shape, int slot_room, int item_room) {
@@ -52,7 +53,16 @@ Scalar rt_try_order_slowly(Borrowed a, Borrowed b, bool or_equal) {
 
 Scalar rt_try_equal_slowly(Borrowed a, Borrowed b) { return rt_try_eq(a, b); }
 
-Borrowed rt_try_get_item_slowly(Table *table, int64_t key) { return rt_try_get_slowly(table, rt_int(key)); }
+RT_INLINE Entry *int_entry(Table *table, int64_t key) {
+    return rt_is_dictionary(table) ? rt_find_int_entry(table->dictionary, key) : NULL;
+}
+
+Borrowed rt_try_get_item_slowly(Table *table, int64_t key) {
+    if (RT_UNLIKELY((uint64_t)key - 1 < table->length)) return rt_try_get_slowly(table, rt_int(key));
+    const Entry *entry = int_entry(table, key);
+    if (entry != NULL) return rt_entry_value(entry);
+    return rt_may_have(table, EVENT_INDEX) ? rt_try_get_slowly(table, rt_int(key)) : rt_nil();
+}
 
 Borrowed rt_handler_slowly(Table *metatable, FieldCache *cache) {
     uint32_t slot = rt_shape_find(metatable->shape, cache->key);
@@ -68,21 +78,26 @@ Borrowed rt_try_inherit_slowly(Table *metatable, MethodCache *cache) {
     return rt_try_get_method_slowly(rt_table(&heir), cache);
 }
 
-// Whether a store drops no reference, given what a read of its key gives. Without a metatable
-// that is what the store overwrites; with __newindex the store may go to another table.
-static bool overwrites_nothing(Table *table, Borrowed previous) {
-    return !rt_is_counted(previous) && !rt_may_have(table, EVENT_NEWINDEX);
-}
-
+// With __newindex a store may go to another table, and drop a reference there.
 bool rt_try_put_field_slowly(Table *table, FieldCache *cache, Scalar value) {
-    Value previous = table->shape == cache->parent ? rt_nil() : rt_raw_get_string(table, cache->key);
-    return overwrites_nothing(table, previous) && rt_try_set_field(table, cache, value);
+    Value *slot = table->shape == cache->parent ? NULL : rt_find_field_slot(table, cache);
+    if (slot != NULL && table->shape == cache->shape && rt_try_put(slot, value)) return true;
+    if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX))) return false;
+    if (slot != NULL && rt_is_counted(*slot)) return false;
+    if (rt_is_dictionary(table) && rt_is_counted(rt_raw_get_string(table, cache->key))) return false;
+    return rt_try_set_field(table, cache, value);
 }
 
 bool rt_try_put_int_slowly(Table *table, int64_t key, Scalar value) {
     if ((uint64_t)key - 1 == table->length && table->metatable == NULL && rt_try_append(table, value))
         return true;
+    Entry *entry = int_entry(table, key);
+    if (entry != NULL && !(entry->value_tag & TAG_COUNTED) && value.tag != TAG_NIL) {
+        rt_set_entry_value(entry, value);
+        return true;
+    }
     // What was read through __index has to stay valid too.
-    return overwrites_nothing(table, rt_try_get_item_slowly(table, key)) &&
-           rt_try_set(table, rt_int(key), value);
+    bool may_have_value = entry != NULL || table->metatable != NULL || (uint64_t)key - 1 < table->length;
+    if (may_have_value && rt_is_counted(rt_try_get_slowly(table, rt_int(key)))) return false;
+    return !rt_may_have(table, EVENT_NEWINDEX) && rt_store_int(table, key, value);
 }

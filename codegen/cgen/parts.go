@@ -1,0 +1,160 @@
+package cgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
+
+// A C compiler's time grows faster than the size of a function, so a large function is
+// written as several C functions, its parts. The body keeps the frame, and calls one
+// part after another: each returns the number of the block to go on with, and leaves the
+// values that are live there in an array.
+const (
+	largeFunction = 1200 // instructions
+	partSize      = 400
+)
+
+// parts is the division of a large function.
+type parts struct {
+	of      []int // by block
+	blocks  [][]*ir.Block
+	liveIn  [][]*ir.Value
+	isEntry []bool   // by block: another part leads to it
+	members []string // of the struct that the parts share
+	carried int      // the length of its array
+}
+
+func isLarge(f *ir.Function) bool { return f.Size() > largeFunction }
+
+// divide cuts a function, but not its hot loops.
+func divide(f *ir.Function) *parts {
+	for i := 0; i < len(f.Blocks); i++ {
+		if block := f.Blocks[i]; len(block.Instrs) > partSize && !f.IsHot(block) {
+			rest := f.NewBlock()
+			rest.Cold, rest.Once, rest.Instrs, rest.Succs = block.Cold, block.Once, block.Instrs[partSize:], block.Succs
+			block.Instrs = append(block.Instrs[:partSize:partSize], rest.Instrs[0].Derive(ir.OpJump, nil))
+			block.Succs = []ir.Edge{{To: rest}}
+		}
+	}
+	f.Order()
+	p := &parts{of: make([]int, len(f.Blocks)), isEntry: make([]bool, len(f.Blocks)), carried: len(f.Returns) + 1}
+	p.liveIn = f.LiveIn(func(value *ir.Value) *ir.Value {
+		if value == f.Varargs {
+			return nil
+		}
+		return value
+	})
+	incoming, size := f.Predecessors(), partSize
+	for _, block := range f.Blocks {
+		if size >= partSize && !f.IsHot(block) && (!block.Cold || !f.Speculated) || block.ID == 0 {
+			p.blocks, size = append(p.blocks, nil), 0
+		}
+		if p.of[block.ID] = len(p.blocks) - 1; block.Cold && f.Speculated {
+			p.of[block.ID] = p.of[incoming[block.ID][0].From.ID]
+		}
+		p.blocks[p.of[block.ID]], size = append(p.blocks[p.of[block.ID]], block), size+len(block.Instrs)
+	}
+	for _, block := range f.Blocks {
+		p.isEntry[block.ID] = block.ID == 0 || slices.ContainsFunc(incoming[block.ID], func(pred ir.Incoming) bool {
+			return p.of[pred.From.ID] != p.of[block.ID]
+		})
+	}
+	return p
+}
+
+// carry spells the stores of values to the shared array.
+func (b *body) carry(values []*ir.Value) string {
+	var text strings.Builder
+	for i, value := range values {
+		fmt.Fprintf(&text, "rt_put(&shared->carried[%d], %s); ", i, b.boxed(value))
+	}
+	b.parts.carried = max(b.parts.carried, len(values))
+	return text.String()
+}
+
+// handOver spells an edge to another part.
+func (b *body) handOver(edge ir.Edge) string {
+	return fmt.Sprintf("%sreturn %d;", b.carry(slices.Concat(edge.Args, b.parts.liveIn[edge.To.ID])), edge.To.ID)
+}
+
+func (b *body) partName(part int) string { return fmt.Sprintf("%s_%d_part", b.name, part+1) }
+
+// writeParts writes each part in a unit of its kind, and then the body that calls them.
+func (b *body) writeParts() {
+	home, shared := b.unit, "struct "+b.name+"_shared"
+	users := []*unit{home}
+	for part, blocks := range b.parts.blocks {
+		b.unit = b.unitFor(b.f.Chunk, slices.ContainsFunc(blocks, b.f.IsHot), blocks)
+		users = append(users, b.unit)
+		b.writePart(part, shared)
+	}
+	b.unit = home
+	for _, u := range users {
+		for _, f := range b.contexts {
+			u.context(f)
+		}
+		u.declare(fmt.Sprintf("%s {\n    %s frame;\n    Value carried[%d];\n    int extra_count;\n    const Value *extra;\n%s};",
+			shared, b.frame.cType(), b.parts.carried+len(b.parts.liveIn[0]), strings.Join(b.parts.members, "")))
+		for part := range b.parts.blocks {
+			if u == home {
+				u.declare(fmt.Sprintf("int %s(%s *shared, int block);", b.partName(part), shared))
+			}
+		}
+	}
+	b.frame.writeMap(b.unit, b.name)
+	b.begin()
+	b.printf("    %s storage, *shared = &storage;\n", shared)
+	b.writePrologue()
+	if b.f.Varargs != nil {
+		b.printf("    shared->extra_count = extra_count; shared->extra = extra;\n")
+	}
+	b.printf("    %s%s\n    for (int block = 0; block >= 0;) switch (block) {\n", b.link(), b.carry(b.parts.liveIn[0]))
+	for part, blocks := range b.parts.blocks {
+		for _, block := range blocks {
+			if b.parts.isEntry[block.ID] {
+				b.printf("    case %d:", block.ID)
+			}
+		}
+		b.printf(" block = %s(shared, block); break;\n", b.partName(part))
+	}
+	b.printf("    }\n    rt_leave(&shared->frame.record);\n")
+	if b.f.ReturnsPack {
+		b.printf("    return shared->carried[0];\n")
+	}
+	b.returnFrom(b.f, "shared->carried")
+	b.printf("}\n")
+}
+
+func (b *body) writePart(part int, shared string) {
+	blocks := b.parts.blocks[part]
+	b.locals, b.argCount, b.lines = nil, 0, nil
+	b.writeBlocks(blocks)
+	b.printf("#line %d %s\nint %s(%s *shared, int block) {\n", max(blocks[0].Instrs[0].Pos.Line, 1),
+		quote(sourceFile(b.f.Chunk)), b.partName(part), shared)
+	var values list[*ir.Value]
+	var entries strings.Builder
+	for _, block := range blocks {
+		if !b.parts.isEntry[block.ID] {
+			continue
+		}
+		fmt.Fprintf(&entries, "    case %d: ", block.ID)
+		for i, value := range slices.Concat(block.Params, b.parts.liveIn[block.ID]) {
+			if b.used[value.ID] {
+				values.index(value)
+				fmt.Fprintf(&entries, "%s = %s; ", local(value.Variable, value.ID),
+					convert(fmt.Sprintf("shared->carried[%d]", i), valueForm, formOf(value.Type)))
+			}
+		}
+		entries.WriteString(b.jump(block) + "\n")
+	}
+	for _, value := range definedIn(blocks) {
+		values.index(value)
+	}
+	b.writeDeclarations(values.items)
+	b.printf("    switch (block) {\n%s    default: RT_UNREACHABLE();\n    }\n", &entries)
+	b.writeLines()
+	b.printf("}\n")
+}
