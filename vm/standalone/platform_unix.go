@@ -4,19 +4,22 @@ package standalone
 
 import (
 	"errors"
+	"math"
 	"sync/atomic"
 
-	"github.com/pbnjay/memory"
 	"golang.org/x/sys/unix"
 )
 
-// availableMemory is the machine's memory, or less under `ulimit -v`.
-func availableMemory() uint64 {
+// addressesAreCapped reports whether `ulimit -v` is in force.
+func addressesAreCapped() bool {
 	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil {
-		return memory.TotalMemory()
-	}
-	return min(memory.TotalMemory(), limit.Cur)
+	return unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil && limit.Cur < math.MaxInt64
+}
+
+// canMap reports whether that many more addresses are free.
+func canMap(bytes int) bool {
+	block, err := unix.Mmap(-1, 0, bytes, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	return err == nil && unix.Munmap(block) == nil
 }
 
 // awaitInput waits until the standard input can be read. Go restarts a read that a signal interrupts, so the wait is separate.

@@ -1,12 +1,10 @@
 package standalone
 
-import (
-	"sync/atomic"
+import "sync/atomic"
 
-	"github.com/pbnjay/memory"
-)
+func addressesAreCapped() bool { return false }
 
-func availableMemory() uint64 { return memory.TotalMemory() }
+func canMap(int) bool { return true }
 
 // awaitInput has nothing to do: on Windows, Ctrl-C itself ends a read from the console.
 func awaitInput(*atomic.Bool) error { return nil }

@@ -91,8 +91,7 @@ func (s *session) connect(state *machine.State) {
 	}
 	_ = s.host.Stdout.SetBuffering(buffering) // there is nothing to flush yet
 	state.Stdout, state.Stderr = flushing{s.host.Stdout}, flushing{s.host.Stderr}
-	// Go dies when it runs out, so Lua has to run out first. The rest is for garbage and for growing in place.
-	state.SetMemoryLimit(int64(availableMemory()/3), true)
+	limitMemory(state)
 }
 
 // flushing passes on each line of print at once, as PUC Lua does.

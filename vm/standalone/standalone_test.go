@@ -111,10 +111,12 @@ func TestRunningOutOfMemoryIsALuaError(t *testing.T) {
 	for _, greedy := range []string{
 		`("x"):rep(2e9)`,
 		`(function() local s = "x" while true do s = s .. s end end)()`,
+		`load(("x=1 "):rep(1e6))`,
+		`(function() for i = 1, 40 do local s = ("x"):rep(5e7 * i) end end)()`,
 		`(function() local t = {} for i = 1, 1e12 do t[i] = i end end)()`,
 		`(function() local t while true do t = {t, ("x"):rep(1e4)} end end)()`,
 	} {
-		script := `ulimit -v 2500000; lua -e 'for _ = 1, 2 do print(pcall(function() return ` + greedy + ` end)) end'`
+		script := `ulimit -v 2000000; lua -e 'for _ = 1, 2 do print(pcall(function() return ` + greedy + ` end)) end'`
 		if output, err := shell(t, script).Output(); err != nil || string(output) != strings.Repeat("false\tnot enough memory\n", 2) {
 			t.Errorf("%s: got %.300s, %v", greedy, output, err)
 		}

@@ -161,7 +161,7 @@ func quickChar(t *machine.Thread, args []machine.Value) machine.Value {
 
 func stringDump(t *machine.Thread) int {
 	t.CheckFunction(1)
-	t.Errorf("unable to dump given function")
+	t.Errorf("unable to dump given function (Neap has no binary chunks)")
 	return 0
 }
 
