@@ -3,7 +3,9 @@ package ownership
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/lower/ir"
 )
 
@@ -98,7 +100,13 @@ func noteAt(f *ir.Function, in *ir.Instr, text string) Note {
 	return Note{File: fileOf(in.Source(f).Chunk), Line: int(in.Pos.Line), Text: text}
 }
 
-func fileOf(chunk *ir.Chunk) string { return chunk.Source[1:] }
+// fileOf returns the path of a file, or what messages call a loaded string.
+func fileOf(chunk *ir.Chunk) string {
+	if path, ok := strings.CutPrefix(chunk.Source, "@"); ok {
+		return path
+	}
+	return frontend.ShortSource(chunk.Source)
+}
 
 // followTables notes how each table of a function is named, lent and let out. It goes by
 // the order of the source, and takes a register to hold the table that was last put there.

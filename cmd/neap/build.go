@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,9 @@ import (
 	"github.com/neap-lua/neap/internal/build"
 	"github.com/neap-lua/neap/internal/console"
 )
+
+// compilerGCPercent trades memory for about a quarter of the time of translation.
+const compilerGCPercent = 300
 
 // level is the flag -O, as whether the optional passes run.
 type level bool
@@ -71,6 +75,7 @@ Modules are found through LUA_PATH. The C compiler is $CC or cc, with $CFLAGS an
 		ValidArgsFunction: completeLuaFiles,
 		RunE: func(command *cobra.Command, files []string) error {
 			options.Files = files
+			debug.SetGCPercent(compilerGCPercent)
 			job, err := build.Prepare(command.Context(), options, messages)
 			if err != nil {
 				return err

@@ -76,7 +76,7 @@ func (t *Toolchain) newWorkspace(project *Project) (*workspace, error) {
 	}
 	w.flags = append(w.flags, t.compileFlags...)
 	if t.isTiny {
-		w.flags = append(w.flags, "-w", "-Wno-error") // it does not know which functions never return
+		w.flags = append(w.flags, "-Wno-error", "-w") // it does not know which functions never return
 	}
 
 	err = w.write(runtimec.Headers()...)
