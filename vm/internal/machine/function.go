@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -87,7 +86,7 @@ func (t *Thread) Load(chunkName string, source []byte, mode string, env Value) (
 	if !strings.Contains(mode, kind[:1]) {
 		return Value{}, fmt.Errorf("attempt to load a %s chunk (mode is '%s')", kind, mode)
 	} else if kind == "binary" {
-		return Value{}, errors.New("binary chunks are not supported")
+		return Value{}, fmt.Errorf("%s: bad binary format (precompiled chunks are not supported)", binaryName(chunkName))
 	}
 	t.Work(len(source))
 	t.reserveToCompile(view(source))
@@ -96,6 +95,16 @@ func (t *Thread) Load(chunkName string, source []byte, mode string, env Value) (
 		return Value{}, err
 	}
 	return t.Instantiate(program, env), nil
+}
+
+func binaryName(chunkName string) string {
+	switch {
+	case strings.HasPrefix(chunkName, "\x1b"):
+		return "binary string"
+	case strings.HasPrefix(chunkName, "@"), strings.HasPrefix(chunkName, "="):
+		return chunkName[1:]
+	}
+	return chunkName
 }
 
 func (s *State) newFunction(p *bytecode.Prototype, chunk *loadedChunk) *function {

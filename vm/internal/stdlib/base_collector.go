@@ -9,7 +9,7 @@ type collectorSettings struct {
 }
 
 func newCollectorSettings() *collectorSettings {
-	return &collectorSettings{mode: "incremental", pause: 200, multiplier: 100}
+	return &collectorSettings{mode: "generational", pause: 200, multiplier: 100}
 }
 
 // exchange stores a percentage as PUC Lua does, in a byte that counts fours, and returns the one before.

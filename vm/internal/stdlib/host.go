@@ -84,7 +84,7 @@ func (h *Host) openFile(name string, flags int) (*os.File, error) {
 }
 
 func (h *Host) getenv(t *machine.Thread) int {
-	if value, found := os.LookupEnv(t.CheckString(1)); found && h.Environment {
+	if value, found := os.LookupEnv(checkName(t, 1)); found && h.Environment {
 		return result(t, t.String(value))
 	}
 	return result(t, machine.Value{})

@@ -184,7 +184,7 @@ func (l *ioLibrary) mustOpen(t *machine.Thread, name, mode string) machine.Value
 }
 
 func (l *ioLibrary) ioOpen(t *machine.Thread) int {
-	name := t.CheckString(1)
+	name := checkName(t, 1)
 	value, err := l.openHandle(t, name, t.OptString(2, "r"))
 	if err != nil {
 		return fail(t, err, name)
@@ -213,7 +213,7 @@ func (l *ioLibrary) ioTmpfile(t *machine.Thread) int {
 
 func (l *ioLibrary) redirect(t *machine.Thread, target *defaultFile, mode string) int {
 	if name, ok := t.Arg(1).ToText(); ok {
-		target.set(t, l.mustOpen(t, name, mode))
+		target.set(t, l.mustOpen(t, beforeZero(name), mode))
 	} else if !t.Arg(1).IsNil() {
 		checkOpenFile(t)
 		target.set(t, t.Arg(1))

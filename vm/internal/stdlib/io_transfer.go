@@ -184,7 +184,7 @@ func (l *ioLibrary) ioLines(t *machine.Thread) int {
 		t.SetArg(1, l.input.value)
 		return result(t, l.lines(t, false))
 	}
-	t.SetArg(1, l.mustOpen(t, t.CheckString(1), "r"))
+	t.SetArg(1, l.mustOpen(t, checkName(t, 1), "r"))
 	return t.Return(l.lines(t, true), machine.Value{}, machine.Value{}, t.Arg(1))
 }
 

@@ -32,8 +32,8 @@ func openLFS(t *machine.Thread) int {
 		{Name: "dir", Call: lfsDir},
 		{Name: "link", Call: lfsLink},
 		{Name: "lock", Call: func(t *machine.Thread) int { return lock(t, "lock", 3) }},
-		{Name: "mkdir", Call: func(t *machine.Thread) int { return outcome(t, os.Mkdir(t.CheckString(1), 0o775)) }},
-		{Name: "rmdir", Call: func(t *machine.Thread) int { return outcome(t, syscall.Rmdir(t.CheckString(1))) }},
+		{Name: "mkdir", Call: func(t *machine.Thread) int { return outcome(t, os.Mkdir(checkName(t, 1), 0o775)) }},
+		{Name: "rmdir", Call: func(t *machine.Thread) int { return outcome(t, syscall.Rmdir(checkName(t, 1))) }},
 		{Name: "symlinkattributes", Call: func(t *machine.Thread) int { return attributes(t, false) }},
 		{Name: "setmode", Call: lfsSetmode},
 		{Name: "touch", Call: lfsTouch},
@@ -114,7 +114,7 @@ func (s *fileStatus) attribute(t *machine.Thread, name string) machine.Value {
 }
 
 func attributes(t *machine.Thread, followLinks bool) int {
-	name := t.CheckString(1)
+	name := checkName(t, 1)
 	wanted, wantsOne := t.Arg(2).ToText()
 	if wanted == "target" && !followLinks {
 		target, err := os.Readlink(name)
@@ -146,7 +146,7 @@ func attributes(t *machine.Thread, followLinks bool) int {
 }
 
 func lfsChdir(t *machine.Thread) int {
-	path := t.CheckString(1)
+	path := checkName(t, 1)
 	if err := os.Chdir(path); err != nil {
 		return refuse(t, "Unable to change working directory to '"+path+"'\n"+Describe(err)+"\n")
 	}
@@ -166,11 +166,11 @@ func lfsLink(t *machine.Thread) int {
 	if t.Arg(3).Truthy() {
 		link = os.Symlink
 	}
-	return outcome(t, link(t.CheckString(1), t.CheckString(2)))
+	return outcome(t, link(checkName(t, 1), checkName(t, 2)))
 }
 
 func lfsTouch(t *machine.Thread) int {
-	name, accessed := t.CheckString(1), time.Now()
+	name, accessed := checkName(t, 1), time.Now()
 	modified := accessed
 	if t.ArgCount() > 1 {
 		seconds := int64(t.OptFloat(2, 0))
@@ -198,7 +198,7 @@ func checkLFSFile(t *machine.Thread, function string) *file {
 func lock(t *machine.Thread, function string, first int) int {
 	f, mode := checkLFSFile(t, function), "u"
 	if function == "lock" {
-		mode = t.CheckString(2)
+		mode = checkName(t, 2)
 	}
 	start, length := t.OptInt(first, 0), t.OptInt(first+1, 0)
 	if mode == "" || strings.IndexByte("rwu", mode[0]) < 0 {
@@ -214,7 +214,7 @@ func lock(t *machine.Thread, function string, first int) int {
 type folderLock struct{ path string }
 
 func lfsLockDir(t *machine.Thread) int {
-	path := filepath.Join(t.CheckString(1), "lockfile.lfs")
+	path := filepath.Join(checkName(t, 1), "lockfile.lfs")
 	if err := os.Symlink("lock", path); err != nil {
 		return refuse(t, Describe(err))
 	}
@@ -245,7 +245,7 @@ func listFolder(path string) ([]string, error) {
 }
 
 func lfsDir(t *machine.Thread) int {
-	path := t.CheckString(1)
+	path := checkName(t, 1)
 	names, err := listFolder(path)
 	if err != nil {
 		t.Errorf("cannot open %s: %s", path, Describe(err))

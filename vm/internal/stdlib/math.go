@@ -25,7 +25,6 @@ func OpenMath(t *machine.Thread) *machine.Table {
 		{Name: "ult", Call: mathUlt},
 		{Name: "log", Call: mathLog, Quick: quickLog},
 		{Name: "atan", Call: mathAtan},
-		{Name: "atan2", Call: mathAtan},
 		{Name: "pow", Call: mathPow},
 		{Name: "frexp", Call: mathFrexp},
 		{Name: "ldexp", Call: mathLdexp},
@@ -38,6 +37,7 @@ func OpenMath(t *machine.Thread) *machine.Table {
 		floating("deg", func(x float64) float64 { return x * (180 / float64(math.Pi)) }),
 		floating("rad", func(x float64) float64 { return x * (float64(math.Pi) / 180) }),
 	})
+	library.SetField("atan2", library.GetField("atan"))
 	library.SetField("pi", machine.Float(math.Pi))
 	library.SetField("huge", machine.Float(math.Inf(1)))
 	library.SetField("maxinteger", machine.Int(math.MaxInt64))

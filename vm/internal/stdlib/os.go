@@ -36,12 +36,12 @@ func osExit(t *machine.Thread) int {
 }
 
 func (h *Host) osRemove(t *machine.Thread) int {
-	name := t.CheckString(1)
+	name := checkName(t, 1)
 	return outcome(t, h.onFiles(func() error { return os.Remove(name) }), name)
 }
 
 func (h *Host) osRename(t *machine.Thread) int {
-	from, to := t.CheckString(1), t.CheckString(2)
+	from, to := checkName(t, 1), checkName(t, 2)
 	return outcome(t, h.onFiles(func() error { return rename(from, to) }))
 }
 

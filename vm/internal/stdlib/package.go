@@ -112,7 +112,7 @@ func (h *Host) readFile(t *machine.Thread) int {
 	if t.Arg(1).IsNil() {
 		content, err = h.ReadStdin(t)
 	} else {
-		content, err = h.ReadFile(t, t.CheckString(1))
+		content, err = h.ReadFile(t, checkName(t, 1))
 	}
 	if err != nil {
 		return refuse(t, err.Error())
@@ -121,12 +121,12 @@ func (h *Host) readFile(t *machine.Thread) int {
 }
 
 func (h *Host) isReadable(t *machine.Thread) int {
-	handle, err := h.openFile(t.CheckString(1), os.O_RDONLY)
+	handle, err := h.openFile(checkName(t, 1), os.O_RDONLY)
 	return result(t, machine.Bool(err == nil && handle.Close() == nil))
 }
 
 func (h *Host) builtIn(t *machine.Thread) int {
-	if t.CheckString(1) != "lfs" || !h.Files {
+	if checkName(t, 1) != "lfs" || !h.Files {
 		return 0
 	}
 	opener := &machine.Native{Call: openLFS}

@@ -40,7 +40,7 @@ func (h *Host) osExecute(t *machine.Thread) int {
 	if t.Arg(1).IsNil() {
 		return result(t, machine.Bool(h.Processes))
 	}
-	line := t.CheckString(1)
+	line := checkName(t, 1)
 	if !h.Processes {
 		return fail(t, errProcessesDenied)
 	}
@@ -48,7 +48,7 @@ func (h *Host) osExecute(t *machine.Thread) int {
 }
 
 func (l *ioLibrary) ioPopen(t *machine.Thread) int {
-	line, mode := t.CheckString(1), t.OptString(2, "r")
+	line, mode := checkName(t, 1), t.OptString(2, "r")
 	checkArg(t, mode == "r" || mode == "w", 2, "invalid mode")
 	f, err := l.startPipe(line, mode == "w")
 	if err != nil {

@@ -71,6 +71,13 @@ func beforeZero(text string) string {
 	return text
 }
 
+// checkName returns an argument that goes to the system, where it ends at a zero byte.
+func checkName(t *machine.Thread, position int) string {
+	name := t.CheckString(position)
+	t.Work(len(name) / bytesPerStep)
+	return beforeZero(name)
+}
+
 // raise turns an error into a Lua error at the caller's position.
 func raise(t *machine.Thread, err error) {
 	if err != nil {
