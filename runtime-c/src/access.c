@@ -1,17 +1,18 @@
-// Indexing and storing: the misses of the caches, and the chains of __index and __newindex.
+// Indexing: the misses of the caches, and the chains of __index.
+//
+// Each entry point settles the common cases without a call, and leaves the rest to a tail call.
+#include "access_internal.h"
 #include "call.h"
 #include "heap_internal.h"
 #include "hold.h"
-#include "table_internal.h"
 
-#define MAX_CHAIN 2000
-#define SHARED_CACHE_BITS 10
+#define SHARED_CACHES 2048
 
 // The place of a key that no table of a chain has.
 static const Value nowhere;
 
 void rt_open_method_caches(void) {
-    rt->shared_methods = rt_system_memory(sizeof(MethodCache) << SHARED_CACHE_BITS);
+    rt->shared_methods = rt_system_memory(SHARED_CACHES * sizeof(MethodCache));
 }
 
 void rt_empty_method_caches(void) {
@@ -33,8 +34,8 @@ RT_INLINE void fill_method_cache(MethodCache *cache, const Shape *shape, const T
 
 // The shape of dictionaries stands for any object whose own keys have been searched.
 RT_INLINE MethodCache *shared_cache(const Shape *shape, const Table *metatable, const String *key) {
-    uint64_t mixed = (uintptr_t)metatable + ((uintptr_t)shape << 7) + ((uintptr_t)key << 13);
-    return &rt->shared_methods[mixed * RT_HASH_MULTIPLIER >> (64 - SHARED_CACHE_BITS)];
+    uintptr_t mixed = ((uintptr_t)metatable ^ 2 * (uintptr_t)shape) / RT_GRAIN + key->hash;
+    return &rt->shared_methods[mixed % SHARED_CACHES];
 }
 
 RT_INLINE bool holds(const MethodCache *cache, const Shape *shape, const Table *metatable,
@@ -49,7 +50,7 @@ RT_INLINE Borrowed index_handler(Table *metatable) {
 
 // What an object that lacks a key inherits through its metatable, or failure.
 static RT_NOINLINE Borrowed inherit(Table *metatable, Borrowed key) {
-    for (int step = 0; step < MAX_CHAIN; step++) {
+    for (int step = 0; step < RT_MAX_CHAIN; step++) {
         Value handler = index_handler(metatable);
         if (handler.tag != TAG_TABLE) return handler.tag == TAG_NIL ? handler : rt_failure();
         Value value = rt_raw_get(handler.as.table, key);
@@ -99,20 +100,13 @@ static RT_NOINLINE Borrowed inherit_and_cache(const Shape *shape, Table *metatab
     return value;
 }
 
-RT_INLINE Borrowed inherit_constant(Table *metatable, String *key) {
+static RT_NOINLINE Borrowed inherit_constant(Table *metatable, String *key) {
     const MethodCache *cache = shared_cache(&rt_dictionary_shape, metatable, key);
     if (holds(cache, &rt_dictionary_shape, metatable, key)) {
         Value value = rt_cached_method(cache);
         if (value.tag != TAG_NIL || cache->place == &nowhere.as) return value;
     }
     return inherit_and_cache(&rt_dictionary_shape, metatable, key);
-}
-
-RT_INLINE void fill_field_cache(FieldCache *cache, Shape *shape, uint32_t slot) {
-    if (RT_UNLIKELY(cache->key->header.extra & STRING_EVENT)) return;
-    cache->shape = shape;
-    cache->parent = slot + 1 == shape->count ? shape->parent : NULL;
-    cache->slot = slot;
 }
 
 static RT_NOINLINE Borrowed get_dictionary_field(Table *table, String *key) {
@@ -122,14 +116,24 @@ static RT_NOINLINE Borrowed get_dictionary_field(Table *table, String *key) {
                                                                     : inherit_constant(table->metatable, key);
 }
 
-Borrowed rt_try_get_field_slowly(Table *table, FieldCache *cache) {
-    if (rt_is_dictionary(table)) return get_dictionary_field(table, cache->key);
-    uint32_t slot = rt_shape_find(table->shape, cache->key);
-    if (slot < table->shape->count) {
-        fill_field_cache(cache, table->shape, slot);
-        if (RT_LIKELY(table->slots[slot].tag != TAG_NIL)) return rt_load(&table->slots[slot]);
-    }
+static RT_NOINLINE Borrowed find_dictionary_field(Table *table, FieldCache *cache) {
+    const Entry *entry = rt_find_field_entry(table->dictionary, cache);
+    if (entry != NULL && entry->value_tag != TAG_NIL) return rt_entry_value(entry);
+    if (RT_UNLIKELY(!rt_is_short(cache->key))) return get_dictionary_field(table, cache->key);
     return rt_may_have(table, EVENT_INDEX) ? inherit_constant(table->metatable, cache->key) : rt_nil();
+}
+
+// The value in a slot, or nil, as it is for any dictionary.
+RT_INLINE Borrowed find_slot_value(Table *table, FieldCache *cache) {
+    const Value *slot = rt_find_field_slot(table, cache);
+    return slot != NULL ? rt_load(slot) : rt_nil();
+}
+
+Borrowed rt_try_get_field_slowly(Table *table, FieldCache *cache) {
+    if (RT_UNLIKELY(rt_is_dictionary(table))) return find_dictionary_field(table, cache);
+    Value value = find_slot_value(table, cache);
+    if (value.tag != TAG_NIL || !rt_may_have(table, EVENT_INDEX)) return value;
+    return inherit_constant(table->metatable, cache->key);
 }
 
 // For a shape that is known to lack the key.
@@ -160,19 +164,15 @@ static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
 }
 
 Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
-    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return find_method(object, cache);
+    if (RT_UNLIKELY(object.tag != TAG_TABLE || rt_is_dictionary(object.as.table)))
+        return find_method(object, cache);
     Table *table = object.as.table;
     const MethodCache *shared = shared_cache(table->shape, table->metatable, cache->key);
-    if (holds(shared, table->shape, table->metatable, cache->key) && !rt_is_dictionary(table)) {
-        Value method = rt_cached_method(shared);
-        if (RT_LIKELY(method.tag != TAG_NIL)) {
-            fill_method_cache(cache, table->shape, table->metatable, shared->place);
-            return method;
-        }
-    }
-    uint32_t slot = rt_shape_find(table->shape, cache->key);
-    if (slot < table->shape->count && table->slots[slot].tag != TAG_NIL) return rt_load(&table->slots[slot]);
-    return find_method(object, cache);
+    if (!holds(shared, table->shape, table->metatable, cache->key)) return find_method(object, cache);
+    Value method = rt_cached_method(shared);
+    if (RT_UNLIKELY(method.tag == TAG_NIL)) return find_method(object, cache);
+    fill_method_cache(cache, table->shape, table->metatable, shared->place);
+    return method;
 }
 
 static RT_NOINLINE Borrowed get_unusual_key(Table *table, Borrowed key) {
@@ -198,9 +198,7 @@ Borrowed rt_try_get_slowly(Table *table, Borrowed key) {
     return value.tag != TAG_NIL || !rt_may_have(table, EVENT_INDEX) ? value : inherit(table->metatable, key);
 }
 
-// Calls a handler on an object of a chain, which, unlike the first, only the heap keeps alive.
-static Results call_handler(const char *event, Borrowed handler, int count, const Value *args,
-                            bool is_first) {
+Results rt_call_handler(const char *event, Borrowed handler, int count, const Value *args, bool is_first) {
     if (is_first) return rt_call_metamethod(event, handler, count, args);
     rt_hold(rt_retain(args[0]));
     Results results = rt_call_metamethod(event, handler, count, args);
@@ -210,11 +208,11 @@ static Results call_handler(const char *event, Borrowed handler, int count, cons
 
 // Follows the chain from an object that is no table, or lacks the key.
 static RT_NOINLINE Owned get_through_handlers(Borrowed object, Borrowed key) {
-    for (int step = 0; step < MAX_CHAIN; step++) {
+    for (int step = 0; step < RT_MAX_CHAIN; step++) {
         Value handler =
             index_handler(object.tag == TAG_TABLE ? object.as.table->metatable : rt_get_metatable(object));
         if (rt_is_function(handler))
-            return rt_first(call_handler("index", handler, 2, (Value[2]){object, key}, step == 0));
+            return rt_first(rt_call_handler("index", handler, 2, (Value[2]){object, key}, step == 0));
         if (handler.tag == TAG_NIL) {
             if (object.tag == TAG_TABLE) return handler;
             rt_operand_error("index", object, step == 0 ? 0 : -1);
@@ -226,109 +224,54 @@ static RT_NOINLINE Owned get_through_handlers(Borrowed object, Borrowed key) {
     rt_operation_error("'__index' chain too long; possible loop");
 }
 
-Owned rt_get(Borrowed object, Borrowed key) {
-    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return get_through_handlers(object, key);
-    Value value = rt_try_get(object.as.table, key);
+static RT_NOINLINE Owned get_generally(Borrowed object, Borrowed key) {
+    Value value = object.tag == TAG_TABLE ? rt_try_get_slowly(object.as.table, key) : rt_failure();
     return RT_LIKELY(value.tag != TAG_FAILURE) ? rt_retain(value) : get_through_handlers(object, key);
 }
 
+Owned rt_get(Borrowed object, Borrowed key) {
+    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return get_generally(object, key);
+    Table *table = object.as.table;
+    Value value = rt_nil();
+    if (key.tag == TAG_INT && RT_LIKELY((uint64_t)key.as.integer - 1 < table->length))
+        value = rt_load(&table->items[key.as.integer - 1]);
+    else if (RT_UNLIKELY(key.tag == TAG_FLOAT || (key.tag == TAG_STRING && !rt_is_short(key.as.string))))
+        return get_generally(object, key);
+    else if (rt_is_dictionary(table))
+        value = rt_value_of_identical(table->dictionary, key);
+    else if (key.tag == TAG_STRING)
+        value = rt_raw_get_short(table, key.as.string);
+    if (value.tag != TAG_NIL) return rt_retain(value);
+    return rt_may_have(table, EVENT_INDEX) ? get_generally(object, key) : value;
+}
+
+// For an object that has no slot with a value for the key.
+static RT_NOINLINE Owned get_field_elsewhere(Borrowed object, FieldCache *cache) {
+    Value value = rt_failure();
+    if (RT_LIKELY(object.tag == TAG_TABLE))
+        value = rt_is_dictionary(object.as.table) ? find_dictionary_field(object.as.table, cache)
+                                                  : inherit_constant(object.as.table->metatable, cache->key);
+    return RT_LIKELY(value.tag != TAG_FAILURE) ? rt_retain(value)
+                                               : get_through_handlers(object, rt_string(cache->key));
+}
+
 Owned rt_get_field(Borrowed object, FieldCache *cache) {
-    Value value =
-        RT_LIKELY(object.tag == TAG_TABLE) ? rt_try_get_field(object.as.table, cache) : rt_failure();
+    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return get_field_elsewhere(object, cache);
+    Table *table = object.as.table;
+    Value value = RT_LIKELY(table->shape == cache->shape) ? rt_load(&table->slots[cache->slot])
+                                                          : find_slot_value(table, cache);
+    if (value.tag != TAG_NIL) return rt_retain(value);
+    return rt_is_dictionary(table) || rt_may_have(table, EVENT_INDEX) ? get_field_elsewhere(object, cache)
+                                                                      : value;
+}
+
+static RT_NOINLINE Owned get_method_slowly(Borrowed object, MethodCache *cache) {
+    Value value = rt_try_get_method_slowly(object, cache);
     return RT_LIKELY(value.tag != TAG_FAILURE) ? rt_retain(value)
                                                : get_through_handlers(object, rt_string(cache->key));
 }
 
 Owned rt_get_method(Borrowed object, MethodCache *cache) {
-    Value value = rt_try_get_method(object, cache);
-    return RT_LIKELY(value.tag != TAG_FAILURE) ? rt_retain(value)
-                                               : get_through_handlers(object, rt_string(cache->key));
-}
-
-// The __newindex that a store to this table must go through, or nil.
-static Borrowed store_handler(Table *table, Borrowed key) {
-    if (!rt_may_have(table, EVENT_NEWINDEX) || rt_raw_get(table, key).tag != TAG_NIL) return rt_nil();
-    return rt_metatable_field(table->metatable, EVENT_NEWINDEX);
-}
-
-static RT_NOINLINE bool try_set_through_tables(Table *table, Borrowed key, Borrowed value) {
-    for (int step = 0; step < MAX_CHAIN; step++) {
-        Value handler = store_handler(table, key);
-        if (handler.tag != TAG_TABLE) return handler.tag == TAG_NIL && rt_try_raw_set(table, key, value);
-        table = handler.as.table;
-    }
-    return false;
-}
-
-bool rt_try_set(Table *table, Borrowed key, Borrowed value) {
-    if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX))) return try_set_through_tables(table, key, value);
-    return key.tag == TAG_INT ? rt_store_int(table, key.as.integer, value)
-                              : rt_try_raw_set(table, key, value);
-}
-
-static RT_NOINLINE bool set_unusual_field(Table *table, FieldCache *cache, Borrowed value) {
-    String *key = cache->key;
-    if (rt_may_have(table, EVENT_NEWINDEX) || !rt_is_short(key))
-        return try_set_through_tables(table, rt_string(key), value);
-    const Shape *shape = table->shape;
-    if (rt_is_dictionary(table) || value.tag == TAG_NIL || rt_shape_find(shape, key) < shape->count)
-        return rt_store_short(table, key, value, KEY_FROM_SITE);
-    // Adding a key releases nothing, so the table is still there afterwards.
-    if (!rt_store_short(table, key, value, KEY_FROM_SITE)) return false;
-    if (!rt_is_dictionary(table)) fill_field_cache(cache, table->shape, shape->count);
-    return true;
-}
-
-bool rt_try_set_field_slowly(Table *table, FieldCache *cache, Borrowed value) {
-    String *key = cache->key;
-    Shape *shape = table->shape;
-    if (RT_UNLIKELY(key->header.extra & STRING_EVENT)) return set_unusual_field(table, cache, value);
-    uint32_t slot = rt_shape_find(shape, key);
-    if (slot < shape->count) {
-        fill_field_cache(cache, shape, slot);
-        if (table->slots[slot].tag == TAG_NIL && !rt_try_fill_slot(table))
-            return set_unusual_field(table, cache, value);
-        rt_replace(&table->slots[slot], rt_retain(value));
-        return true;
-    }
-    if (rt_is_dictionary(table) || !rt_try_fill_slot(table)) return set_unusual_field(table, cache, value);
-    if (value.tag == TAG_NIL) return true;
-    Shape *child = rt_known_shape_with(shape, key);
-    if (child == NULL || (shape->count == table->slot_room && !rt_grow_slots(table, child)))
-        return set_unusual_field(table, cache, value);
-    fill_field_cache(cache, child, shape->count);
-    table->shape = child;
-    rt_put(&table->slots[shape->count], rt_retain(value));
-    return true;
-}
-
-static RT_NOINLINE void set_through_handlers(Borrowed object, Borrowed key, Borrowed value) {
-    for (int step = 0; step < MAX_CHAIN; step++) {
-        Value handler = object.tag == TAG_TABLE ? store_handler(object.as.table, key)
-                                                : rt_metamethod(object, EVENT_NEWINDEX);
-        if (rt_is_function(handler)) {
-            rt_discard(call_handler("newindex", handler, 3, (Value[3]){object, key, value}, step == 0));
-            return;
-        }
-        if (handler.tag == TAG_NIL) {
-            if (object.tag != TAG_TABLE) rt_operand_error("index", object, step == 0 ? 0 : -1);
-            rt_raw_set(object.as.table, key, value);
-            return;
-        }
-        object = handler;
-    }
-    rt_operation_error("'__newindex' chain too long; possible loop");
-}
-
-void rt_set(Borrowed object, Borrowed key, Borrowed value) {
-    if (RT_LIKELY(object.tag == TAG_TABLE) &&
-        (key.tag == TAG_INT ? rt_try_set_int(object.as.table, key.as.integer, value)
-                            : rt_try_set(object.as.table, key, value)))
-        return;
-    set_through_handlers(object, key, value);
-}
-
-void rt_set_field(Borrowed object, FieldCache *cache, Borrowed value) {
-    if (RT_LIKELY(object.tag == TAG_TABLE) && rt_try_set_field(object.as.table, cache, value)) return;
-    set_through_handlers(object, rt_string(cache->key), value);
+    Value method = rt_method_cache_fits(cache, object) ? rt_cached_method(cache) : rt_nil();
+    return RT_LIKELY(method.tag != TAG_NIL) ? rt_retain(method) : get_method_slowly(object, cache);
 }

@@ -14,6 +14,7 @@ typedef struct FieldCache {
     Shape *parent; // which becomes `shape` by gaining the key, or NULL
     String *key;
     uint32_t slot;
+    uint32_t entry; // where a dictionary last had the key
 } FieldCache;
 
 // Where tables of one shape and metatable find a key that they inherit. It holds a place rather
@@ -56,10 +57,14 @@ RT_INLINE Borrowed rt_cached_method(const MethodCache *cache) {
     return rt_tagged(((const uint8_t *)cache->place)[offsetof(Entry, value_tag)], cache->place->integer);
 }
 
+RT_INLINE bool rt_method_cache_fits(const MethodCache *cache, Borrowed object) {
+    return object.tag == TAG_TABLE
+               ? object.as.table->shape == cache->shape && object.as.table->metatable == cache->metatable
+               : object.tag == TAG_STRING && cache->shape == &rt_string_shape;
+}
+
 RT_INLINE Borrowed rt_try_get_method(Borrowed object, MethodCache *cache) {
-    if (RT_LIKELY(object.tag == TAG_TABLE ? object.as.table->shape == cache->shape &&
-                                                object.as.table->metatable == cache->metatable
-                                          : object.tag == TAG_STRING && cache->shape == &rt_string_shape)) {
+    if (RT_LIKELY(rt_method_cache_fits(cache, object))) {
         Value method = rt_cached_method(cache);
         if (RT_LIKELY(method.tag != TAG_NIL)) return method;
     }

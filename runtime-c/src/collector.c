@@ -17,13 +17,18 @@
 #define MAX_FRUITLESS 7
 #define LAST_EPOCH 3 // which no object has; the others alternate
 
+// A heap that held many cycles may grow less, since its growth is probably garbage again.
+static size_t allowed_growth(const Collector *collector, size_t live) {
+    size_t growth = collector->pause > 100 ? live / 100 * (size_t)(collector->pause - 100) : 0;
+    return collector->collected_bytes > growth / 3 ? growth / 5 * 3 : growth;
+}
+
 static void set_thresholds(Collector *collector) {
-    size_t bytes = rt_heap_bytes();
-    size_t growth = collector->pause > 100 ? bytes / 100 * (size_t)(collector->pause - 100) : 0;
-    // A large heap goes on growing through its slow collection, so one with cycles starts it sooner.
-    if (bytes > LARGE_HEAP && collector->collected_bytes > growth / 4) growth /= 2;
-    size_t least = bytes / 8 > LEAST_GROWTH ? bytes / 8 : LEAST_GROWTH;
-    collector->threshold = bytes + (growth > least ? growth : least);
+    size_t bytes = rt_heap_bytes(), survived = collector->bytes_at_start - collector->collected_bytes;
+    size_t live = survived < bytes ? survived : bytes;
+    size_t by_growth = live + allowed_growth(collector, live);
+    size_t least = bytes + (bytes / 8 > LEAST_GROWTH ? bytes / 8 : LEAST_GROWTH);
+    collector->threshold = by_growth > least ? by_growth : least;
     collector->finalizer_threshold = 2 * collector->finalizers.count + LEAST_FINALIZER_GROWTH + bytes / 1024;
     collector->allocated_at_end = rt_allocated_bytes();
 }
@@ -110,6 +115,8 @@ static bool advance(Collector *collector, int64_t budget) {
         collector->epoch = collector->epoch % 2 + 1;
         collector->phase = PHASE_MARKING;
         collector->collected_bytes = 0;
+        collector->bytes_at_start = rt_heap_bytes();
+        rt->heap->age++;
         rt_start_marking(collector);
     }
     if (collector->phase == PHASE_MARKING && rt_mark_some(collector, &budget)) {
@@ -221,6 +228,7 @@ void rt_close_collector(void) {
     if (collector->scanning != NULL) rt_release_object(collector->scanning);
     collector->epoch = LAST_EPOCH;
     collector->retried = SIZE_MAX; // one trial for everything
+    rt->heap->age++;
     rt_start_walk();
     rt_try_some(collector, &(int64_t){INT64_MAX});
     rt_release_list(&collector->weak);

@@ -48,8 +48,8 @@ typedef struct Collector {
     // Pacing.
     size_t threshold, finalizer_threshold;
     uint64_t allocated_at_end, allocated_at_step;
-    size_t collected_bytes;
-    unsigned fruitless; // collections in a row that cleared and finalized nothing
+    size_t bytes_at_start, collected_bytes; // of the latest collection
+    unsigned fruitless;                     // collections in a row that cleared and finalized nothing
     int pause;
     bool has_weak_tables, is_step_due, is_running, is_finalizing, is_closing;
 #ifdef RT_CHECKED

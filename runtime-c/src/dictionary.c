@@ -86,11 +86,6 @@ static bool resize(Table *table, size_t capacity) {
     return dictionary != NULL;
 }
 
-RT_INLINE void set_value(Entry *entry, Owned value) {
-    entry->value = value.as;
-    entry->value_tag = (uint8_t)value.tag;
-}
-
 // A shape never drops an entry, so the model's mark follows from its count.
 bool rt_make_dictionary(Table *table) {
     const Shape *shape = table->shape;
@@ -101,7 +96,7 @@ bool rt_make_dictionary(Table *table) {
     dictionary->count = shape->count;
     for (size_t i = 0; i < shape->count; i++) {
         Entry *entry = &dictionary->entries[i];
-        set_value(entry, table->slots[i]);
+        rt_set_entry_value(entry, table->slots[i]);
         entry->key.string = shape->keys[i];
         entry->key_tag = TAG_STRING;
         rt_retain_object(shape->keys[i]);
@@ -117,7 +112,7 @@ bool rt_make_dictionary(Table *table) {
 
 static Owned erase(Entry *entry) {
     Value value = rt_entry_value(entry);
-    set_value(entry, rt_nil());
+    rt_set_entry_value(entry, rt_nil());
     entry->key_tag = KEY_DEAD;
     entry->key.integer = 0;
     return value;
@@ -197,9 +192,10 @@ static RT_NOINLINE bool tidy_and_store(Table *table, Borrowed key, Borrowed valu
                               : rt_store_entry(table, key, value);
 }
 
-RT_INLINE void add_entry(Table *table, Borrowed key, Borrowed value) {
+static RT_NOINLINE bool add_entry(Table *table, Borrowed key, Borrowed value, uint32_t *bucket) {
     Dictionary *dictionary = table->dictionary;
-    uint32_t *bucket = rt_bucket(dictionary, hash_key(key));
+    if (value.tag == TAG_NIL) return true;
+    if (RT_UNLIKELY(dictionary->count == dictionary->capacity)) return tidy_and_store(table, key, value);
     for (uint32_t *link = bucket; *link != 0;) {
         Entry *other = &dictionary->entries[*link - 1];
         if (other->key_tag & KEY_DEAD)
@@ -208,33 +204,44 @@ RT_INLINE void add_entry(Table *table, Borrowed key, Borrowed value) {
             link = &other->next;
     }
     Entry *entry = &dictionary->entries[dictionary->count++];
-    set_value(entry, rt_retain(value));
+    rt_set_entry_value(entry, rt_retain(value));
     entry->key = rt_retain(key).as;
     entry->key_tag = (uint8_t)key.tag;
     entry->next = *bucket;
     *bucket = dictionary->count;
-    if (has_index(entry)) table->header.extra |= TABLE_HAS_INDEXES;
+    if (key.tag == TAG_INT && key.as.integer > 0) table->header.extra |= TABLE_HAS_INDEXES;
+    return true;
 }
 
-bool rt_store_entry(Table *table, Borrowed key, Borrowed value) {
-    Dictionary *dictionary = table->dictionary;
-    Entry *entry = find(dictionary, key);
-    if (entry == NULL) {
-        if (value.tag == TAG_NIL) return true;
-        if (RT_UNLIKELY(dictionary->count == dictionary->capacity)) return tidy_and_store(table, key, value);
-        add_entry(table, key, value);
-        return true;
-    }
-    Value previous = rt_entry_value(entry);
-    set_value(entry, rt_retain(value));
+static RT_NOINLINE bool release_both(Owned first, Owned second) {
+    rt_release(first);
+    rt_release(second);
+    return true;
+}
+
+RT_INLINE bool overwrite_entry(Dictionary *dictionary, Entry *entry, Borrowed value) {
+    Value previous = rt_entry_value(entry), key = rt_entry_key(entry), dropped_key = rt_nil();
+    rt_set_entry_value(entry, rt_retain(value));
     if (previous.tag == TAG_NIL) {
         uint32_t index = (uint32_t)(entry - dictionary->entries);
         if (index < dictionary->first_live) dictionary->first_live = index;
     } else if (value.tag == TAG_NIL && (key.tag != TAG_STRING || !rt_is_short(key.as.string))) {
-        Value kept_key = rt_entry_key(entry);
         entry->key_tag = dead_tag(key.tag);
-        rt_release(kept_key);
+        dropped_key = key;
     }
-    rt_release(previous);
-    return true;
+    return !((previous.tag | dropped_key.tag) & TAG_COUNTED) || release_both(dropped_key, previous);
+}
+
+static RT_NOINLINE bool store_long_string(Table *table, Borrowed key, Borrowed value) {
+    Entry *entry = find_long_string(table->dictionary, key.as.string);
+    return entry != NULL ? overwrite_entry(table->dictionary, entry, value)
+                         : add_entry(table, key, value, rt_bucket(table->dictionary, hash_key(key)));
+}
+
+bool rt_store_entry(Table *table, Borrowed key, Borrowed value) {
+    if (RT_UNLIKELY(is_long_string(key))) return store_long_string(table, key, value);
+    uint32_t *bucket = rt_bucket(table->dictionary, (uint64_t)key.as.integer);
+    Entry *entry = rt_find_in_chain(table->dictionary, *bucket, key);
+    return entry != NULL ? overwrite_entry(table->dictionary, entry, value)
+                         : add_entry(table, key, value, bucket);
 }

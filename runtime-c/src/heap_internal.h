@@ -12,6 +12,7 @@
 typedef struct Page {
     struct Page *next, *previous; // among the empty pages, or those of its class with sorted blocks
     FreeBlock *sorted;            // free blocks that were taken off their class's list
+    uint32_t age;                 // the heap's, when it was carved
     uint16_t sorted_count, block_count;
     uint8_t size_class; // 0 while the page is empty
 } Page;
@@ -43,6 +44,8 @@ typedef struct Heap {
     unsigned class_to_sort;
 
     Large large; // heads a ring of the large objects
+
+    uint32_t age; // how many collections have started
 
     // Where the collector's walk has got to.
     size_t walk_chunk, walk_offset;
@@ -105,7 +108,8 @@ typedef struct BlockRun {
     size_t stride;
 } BlockRun;
 
-// A walk meets every container that lives from its start to its end, and may be paused between runs.
+// A walk meets every container that lives from the heap's last change of age to the walk's end. It may
+// be paused between runs.
 void rt_start_walk(void);
 bool rt_next_run(BlockRun *run);
 

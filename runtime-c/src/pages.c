@@ -140,7 +140,8 @@ static Page *take_empty_page(Heap *heap) {
 static FreeBlock *carve_page(Heap *heap, unsigned size_class) {
     size_t size = rt_class_size(size_class);
     Page *page = take_empty_page(heap);
-    *page = (Page){.size_class = (uint8_t)size_class,
+    *page = (Page){.age = heap->age,
+                   .size_class = (uint8_t)size_class,
                    .block_count = (uint16_t)((RT_PAGE_SIZE - sizeof(Page)) / size)};
     heap->page_bytes += page->block_count * size;
     char *first = (char *)(page + 1), *last = first + (page->block_count - 1) * size;
@@ -200,7 +201,7 @@ bool rt_next_run(BlockRun *run) {
         while (heap->walk_offset < (size_t)(chunk->used - chunk->start)) {
             Page *page = (Page *)(chunk->start + heap->walk_offset);
             heap->walk_offset += RT_PAGE_SIZE;
-            if (page->size_class == 0 || page->size_class > RT_LAST_CLASS) continue;
+            if (page->size_class == 0 || page->size_class > RT_LAST_CLASS || page->age == heap->age) continue;
             run->stride = rt_class_size(page->size_class);
             run->start = (char *)(page + 1);
             run->end = run->start + page->block_count * run->stride;

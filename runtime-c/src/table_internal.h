@@ -56,6 +56,11 @@ RT_INLINE Borrowed rt_entry_value(const Entry *entry) {
     return rt_tagged(entry->value_tag, entry->value.integer);
 }
 
+RT_INLINE void rt_set_entry_value(Entry *entry, Owned value) {
+    entry->value = value.as;
+    entry->value_tag = (uint8_t)value.tag;
+}
+
 RT_INLINE size_t rt_dictionary_size(size_t capacity) {
     return sizeof(Dictionary) + capacity * (sizeof(Entry) + 2 * sizeof(uint32_t));
 }
@@ -67,14 +72,26 @@ RT_INLINE uint32_t *rt_bucket(Dictionary *dictionary, uint64_t hash) {
            (hash & (2 * (uint64_t)dictionary->capacity - 1));
 }
 
-// For a key that is equal only to itself: not a long string, nor a float that an integer equals.
-RT_INLINE Entry *rt_find_identical(Dictionary *dictionary, Borrowed key) {
-    for (uint32_t link = *rt_bucket(dictionary, (uint64_t)key.as.integer); link != 0;) {
+RT_INLINE Entry *rt_find_in_chain(Dictionary *dictionary, uint32_t link, Borrowed key) {
+    while (link != 0) {
         Entry *entry = &dictionary->entries[link - 1];
-        if (entry->key.integer == key.as.integer && entry->key_tag == key.tag) return entry;
+        if (RT_LIKELY(entry->key.integer == key.as.integer && entry->key_tag == key.tag)) return entry;
         link = entry->next;
     }
     return NULL;
+}
+
+// For a key that is equal only to itself: not a long string, nor a float that an integer equals.
+RT_INLINE Entry *rt_find_identical(Dictionary *dictionary, Borrowed key) {
+    return rt_find_in_chain(dictionary, *rt_bucket(dictionary, (uint64_t)key.as.integer), key);
+}
+
+// For a key outside the list. An array that starts at 0 has that key as its first entry.
+RT_INLINE Entry *rt_find_int_entry(Dictionary *dictionary, int64_t key) {
+    Entry *first = dictionary->entries;
+    if (key == 0 && dictionary->count > 0 && first->key_tag == TAG_INT && first->key.integer == 0)
+        return first;
+    return rt_find_identical(dictionary, rt_int(key));
 }
 
 RT_INLINE Borrowed rt_value_of_identical(Dictionary *dictionary, Borrowed key) {

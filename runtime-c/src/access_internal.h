@@ -1,0 +1,40 @@
+// What indexing and storing share: the misses of field caches. Generated code never sees it.
+#ifndef NEAP_ACCESS_INTERNAL_H
+#define NEAP_ACCESS_INTERNAL_H
+
+#include "table_internal.h"
+
+#define RT_MAX_CHAIN 2000 // of __index or __newindex
+
+RT_INLINE void rt_fill_field_cache(FieldCache *cache, Shape *shape, uint32_t slot) {
+    if (RT_UNLIKELY(cache->key->header.extra & STRING_EVENT)) return;
+    cache->shape = shape;
+    cache->parent = slot + 1 == shape->count ? shape->parent : NULL;
+    cache->slot = slot;
+}
+
+// The slot of the cache's key, or NULL if the table's shape has none. It fills the cache.
+RT_INLINE Value *rt_find_field_slot(Table *table, FieldCache *cache) {
+    Shape *shape = table->shape;
+    uint32_t slot = rt_shape_find(shape, cache->key);
+    if (slot >= shape->count) return NULL;
+    rt_fill_field_cache(cache, shape, slot);
+    return &table->slots[slot];
+}
+
+// Likewise for an entry, which may be dead. It may miss a long key.
+RT_INLINE Entry *rt_find_field_entry(Dictionary *dictionary, FieldCache *cache) {
+    if (RT_LIKELY(cache->entry < dictionary->count)) {
+        Entry *entry = &dictionary->entries[cache->entry];
+        if (entry->key.string == cache->key && entry->key_tag == TAG_STRING) return entry;
+    }
+    Entry *entry = rt_find_identical(dictionary, rt_string(cache->key));
+    if (entry != NULL) cache->entry = (uint32_t)(entry - dictionary->entries);
+    return entry;
+}
+
+// Calls a handler on an object of a chain, which, unlike the first, only the heap keeps alive.
+RT_RUNS_LUA Results rt_call_handler(const char *event, Borrowed handler, int count, const Value *args,
+                                    bool is_first);
+
+#endif
