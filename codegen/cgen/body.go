@@ -167,6 +167,9 @@ func (b *body) writeDeclarations(values []*ir.Value) {
 
 // writePrologue writes what comes before the first block.
 func (b *body) writePrologue() {
+	if len(b.f.Captures) > 0 && b.parts == nil {
+		b.printf("    RT_UNUSED %s *context = (void *)self;\n", b.context(b.f))
+	}
 	if b.used[b.f.Self.ID] {
 		b.printf("    RT_UNUSED %s%s = %s;\n", formOf(b.f.Self.Type).cType, local(b.f.Self.Variable, b.f.Self.ID),
 			convert(b.self(), formOf(b.f.ClosureType()), formOf(b.f.Self.Type)))

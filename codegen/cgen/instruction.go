@@ -85,6 +85,8 @@ func (b *body) place() string {
 			name = " " + comment(in.Variable.Name)
 		}
 		return fmt.Sprintf("&rt_statics[%d%s]", in.Index, name)
+	case (in.Op == ir.OpCapture || in.Op == ir.OpCaptureSet) && in.Args[0] == b.f.Self && b.parts == nil:
+		return "&context->" + local(b.f.Captures[in.Index], in.Index)
 	case in.Op == ir.OpCapture || in.Op == ir.OpCaptureSet:
 		return b.field(in.Function, in.Index, b.closure(in.Args[0]))
 	case in.Args[0].Type == ir.TypeSlot:
@@ -105,7 +107,7 @@ func (b *body) store() {
 	case in.Mask.May(ir.TypeCounted) && !in.Guarded:
 		b.emit("rt_replace(%s, %s);", b.place(), b.boxed(value))
 	case (form == intForm || form == floatForm) && !in.Guarded: // the tag never changes
-		b.emit("(%s)->as.%s = %s;", b.place(), form.member, b.operand(value, form))
+		b.emit("rt_put_%s(%s, %s);", form.member, b.place(), b.operand(value, form))
 	default:
 		b.emit("rt_put(%s, %s);", b.place(), b.boxed(value))
 	}

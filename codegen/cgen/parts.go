@@ -33,10 +33,7 @@ func isLarge(f *ir.Function) bool { return f.Size() > largeFunction }
 func divide(f *ir.Function) *parts {
 	for i := 0; i < len(f.Blocks); i++ {
 		if block := f.Blocks[i]; len(block.Instrs) > partSize && !f.IsHot(block) {
-			rest := f.NewBlock()
-			rest.Cold, rest.Once, rest.Instrs, rest.Succs = block.Cold, block.Once, block.Instrs[partSize:], block.Succs
-			block.Instrs = append(block.Instrs[:partSize:partSize], rest.Instrs[0].Derive(ir.OpJump, nil))
-			block.Succs = []ir.Edge{{To: rest}}
+			f.SplitBlock(block, partSize)
 		}
 	}
 	f.Order()

@@ -112,6 +112,9 @@ func run(program *ir.Program, options Options, last string) (*compilation, error
 		options: options,
 	}
 	c.IgnoresCallers = !c.runs("infer")
+	for _, f := range program.Functions() {
+		f.Compact = !options.Optimise
+	}
 	for _, p := range passes[:end] {
 		// The passes after it need types, so inference is never left out, only kept within functions.
 		if p.required || c.runs(p.name) || p.name == "infer" && options.Optimise {

@@ -144,6 +144,15 @@ func (f *Function) SplitEdge(from *Block, edge *Edge) *Block {
 	return middle
 }
 
+// SplitBlock moves a block's instructions, from an index on, to a new block that follows it.
+func (f *Function) SplitBlock(block *Block, index int) *Block {
+	rest := f.NewBlock()
+	rest.Cold, rest.Once, rest.Instrs, rest.Succs = block.Cold, block.Once, block.Instrs[index:], block.Succs
+	block.Instrs = append(block.Instrs[:index:index], rest.Instrs[0].Derive(OpJump, nil))
+	block.Succs = []Edge{{To: rest}}
+	return rest
+}
+
 // Dominators holds the ID of each block's immediate dominator.
 type Dominators []int
 

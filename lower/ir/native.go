@@ -99,8 +99,7 @@ func (n *NativeInstr) notes() []string {
 			notes = append(notes, fmt.Sprintf(format, text))
 		}
 	}
-	add(n.Primitive != "", "%s", n.Primitive)
-	add(n.Mask != 0, "in %s", n.Mask.String())
+	add(n.Mask != 0 && n.Primitive == "", "in %s", n.Mask.String())
 	add(n.Callee != nil, "%s", "direct")
 	add(n.Tail, "%s", "tail")
 	add(n.Guarded, "%s", "guarded")

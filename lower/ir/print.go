@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -175,7 +176,7 @@ func (in *Instr) String() string {
 			text.WriteString(" = ")
 		}
 	}
-	text.WriteString(strings.Join(append([]string{in.Op.String()}, in.details()...), " "))
+	text.WriteString(strings.Join(append([]string{cmp.Or(in.Primitive, in.Op.String())}, in.details()...), " "))
 	if len(in.Args) > 0 {
 		text.WriteString(" " + join(in.Args, (*Value).String, ", "))
 	}

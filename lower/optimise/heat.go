@@ -37,6 +37,7 @@ func ChooseHotCode(p *Program) {
 			block.Cold = block.Cold || block.ID > 0 && !block.Once && slices.ContainsFunc(block.Instrs, raises)
 			heat[f] = max(heat[f], runs)
 		}
+		warmUpLoopStarts(f)
 	}
 	slices.SortStableFunc(functions, func(a, b *ir.Function) int { return cmp.Compare(heat[b], heat[a]) })
 	total := 0
@@ -52,6 +53,18 @@ func ChooseHotCode(p *Program) {
 			budget -= size
 		}
 	}
+}
+
+// warmUpLoopStarts counts the last instructions before a hot loop as hot, since they
+// settle its iterator or its bounds.
+func warmUpLoopStarts(f *ir.Function) {
+	const length = 5
+	for _, block := range f.Blocks {
+		if block.Once && slices.ContainsFunc(block.Succs, func(edge ir.Edge) bool { return f.IsHot(edge.To) }) {
+			f.SplitBlock(block, max(0, len(block.Instrs)-length)).Once = false
+		}
+	}
+	f.Order()
 }
 
 func raises(in *ir.Instr) bool { return in.IsCall() && builtinName(in.Args[0]) == "base_error" }

@@ -166,7 +166,7 @@ func mergeBlocks(f *ir.Function) {
 	for _, block := range f.Blocks {
 		for len(block.Succs) == 1 {
 			next := block.Succs[0].To
-			if len(incoming[next.ID]) != 1 || len(next.Params) > 0 || next == block {
+			if len(incoming[next.ID]) != 1 || len(next.Params) > 0 || next == block || block.Once && !next.Once {
 				break
 			}
 			block.Instrs = append(block.Instrs[:len(block.Instrs)-1], next.Instrs...)

@@ -112,7 +112,7 @@ func planLoop(program *Program, loop ir.Loop, dominators ir.Dominators) *loopPla
 			p.isWorthRejoining = p.isWorthRejoining || in.IsCall() || in.Op == ir.OpSet || in.Op == ir.OpConcat
 			if always {
 				eachDemand(in, func(value *ir.Value, t ir.Type) {
-					if p.demands[value] == 0 && !mayStartAsNil(value) {
+					if p.demands[value] == 0 && !(slices.Contains(loop.Header.Params, value) && mayBecomeNil(value)) {
 						p.demands[value] = t
 					}
 				})
@@ -127,9 +127,9 @@ func planLoop(program *Program, loop ir.Loop, dominators ir.Dominators) *loopPla
 	return p
 }
 
-// mayStartAsNil reports whether a loop's parameter may be the nil that ends the loop.
-func mayStartAsNil(value *ir.Value) bool {
-	return value.Guess != nil && value.Guess.Types.May(ir.TypeFalsy) && (value.Variable == nil || value.Variable.Reassigned)
+// mayBecomeNil reports whether a loop's parameter may be the nil that ends the loop.
+func mayBecomeNil(value *ir.Value) bool {
+	return value.Guess != nil && value.Guess.Types.May(ir.TypeFalsy) && value.Variable != nil && value.Variable.Reassigned
 }
 
 // advancesByItself reports whether each round of a loop goes on from the key that its iterator gave.

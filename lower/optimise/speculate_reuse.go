@@ -106,6 +106,13 @@ func (s *speculator) setVariable(in *ir.Instr) {
 	s.realise(in.Args...)
 	s.append(in)
 	s.didStore(func(e expression, _ *ir.Value) bool { return mayAssign(in, e) })
+	read := in.Clone()
+	read.Op = map[ir.Op]ir.Op{ir.OpCellSet: ir.OpCellGet, ir.OpStaticSet: ir.OpStaticGet, ir.OpCaptureSet: ir.OpCapture}[in.Op]
+	value := read.Args[len(read.Args)-1]
+	if read.Args = read.Args[:len(read.Args)-1]; !s.typeOf(value).May(ir.TypeCounted) {
+		e, _ := expressionOf(read)
+		s.available[e] = value
+	}
 }
 
 // mayAssign reports whether a store to a variable may change an expression.

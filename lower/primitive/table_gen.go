@@ -108,6 +108,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_math_sin":              {"rt_math_sin", Pure, Operand{Float, Borrowed}, []Operand{{Float, Borrowed}}},
 		"rt_math_sqrt":             {"rt_math_sqrt", Pure, Operand{Float, Borrowed}, []Operand{{Float, Borrowed}}},
 		"rt_may_have_pairs":        {"rt_may_have_pairs", Pure, Operand{Bool, Borrowed}, []Operand{{Table, Borrowed}}},
+		"rt_method_cache_fits":     {"rt_method_cache_fits", Pure, Operand{Bool, Borrowed}, []Operand{{MethodCache, Borrowed}, {Value, Borrowed}}},
 		"rt_mod":                   {"rt_mod", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
 		"rt_mul":                   {"rt_mul", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
 		"rt_name_of_type":          {"rt_name_of_type", Pure, Operand{String, Lasting}, []Operand{{Value, Borrowed}}},

@@ -46,6 +46,10 @@ RT_INLINE Borrowed rt_nth(int64_t index, int count, const Value *values) {
     return index < count ? rt_load(&values[index]) : rt_nil();
 }
 
+// Stores to a variable whose tag never changes.
+RT_INLINE void rt_put_integer(Value *variable, int64_t integer) { variable->as.integer = integer; }
+RT_INLINE void rt_put_number(Value *variable, double number) { variable->as.number = number; }
+
 // What a stack cell is in a context.
 RT_INLINE Value rt_slot_pointer(Value *slot) { return rt_pointer(TAG_LIGHT_USERDATA, slot); }
 

@@ -1,0 +1,5 @@
+-- isFull has staticget
+-- isFull lacks capture
+local limit, seen = 10, {}
+function isFull() return #seen >= limit end
+print(isFull())

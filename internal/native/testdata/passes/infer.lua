@@ -1,0 +1,7 @@
+-- fib has rt_int_add
+-- fib lacks istype
+local function fib(n)
+  if n < 2 then return n end
+  return fib(n - 1) + fib(n - 2)
+end
+print(fib(20))
