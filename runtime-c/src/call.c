@@ -26,7 +26,7 @@ RT_INLINE Value *retain_values(Value *to, int count, const Value *values) {
 Results rt_results(int count, const Value *values, int more_count, const Value *more) {
     int total = count + more_count;
     if (total <= 1) return total == 0 ? rt_no_results() : rt_retain(rt_load(count == 1 ? values : more));
-    Pack *pack = rt_reserve_pack(total);
+    Pack *pack = total <= FEW ? rt_new_pack(total) : rt_reserve_pack(total);
     retain_values(retain_values(pack->items, count, values), more_count, more);
     return rt_pack_results(pack);
 }
@@ -166,9 +166,15 @@ Results rt_tail_call_spread(Borrowed callee, int count, const Value *args, int m
     return results;
 }
 
+// Outer tail calls may have spent the budget, so it starts afresh here. On a deep stack it does not,
+// or recursion through chains of tail calls would overflow early.
 Results rt_run_tail_calls(Results pending) {
+    int budget = rt->tail_budget;
+    const Segment *segment = rt->running->segment;
+    if (segment == NULL || segment->rank <= RT_MAIN_RANK) rt->tail_budget = RT_TAIL_BUDGET;
     do pending = call_pack(FRAME_TRAMPOLINE, pending.as.pack);
     while (pending.tag == TAG_TAIL_CALL);
+    rt->tail_budget = budget;
     return pending;
 }
 

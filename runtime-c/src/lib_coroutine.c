@@ -46,7 +46,10 @@ static Results refuse_yield(RT_UNUSED Arguments args) { return rt_yield(rt_no_re
 static Results yield(Closure *self, int count, const Value *items) {
     if (RT_UNLIKELY(rt->running->unyieldable > 0))
         return rt_run_builtin_cold(refuse_yield, self, count, items);
-    return rt_yield_as(rt_retain_all(count, items), self);
+    if (rt->running->resumed_by != RESUMED_BY_RESUME) return rt_yield_as(rt_retain_all(count, items), self);
+    if (count <= 1) return rt_yield_as(rt_prepend(true, rt_retain_all(count, items)), self);
+    static const Value success = {.tag = TAG_TRUE};
+    return rt_yield_as(rt_results(1, &success, count, items), self);
 }
 RT_BUILTIN_THUNK(coroutine, yield, yield);
 

@@ -95,14 +95,13 @@ RT_INLINE Results for_resumer(Results results) {
 }
 
 Results rt_yield_as(Results values, Closure *self) {
-    values = for_resumer(values);
     suspend_running(self);
     rt->running->has_yielded = true;
     return switch_to_resumer(COROUTINE_SUSPENDED, values, NULL);
 }
 
 Results rt_yield(Results values) {
-    if (rt->running->unyieldable == 0) return rt_yield_as(values, NULL);
+    if (rt->running->unyieldable == 0) return rt_yield_as(for_resumer(values), NULL);
     rt_release(values);
     rt_operation_error(rt->running == rt->control->main ? "attempt to yield from outside a coroutine"
                                                         : "attempt to yield across a C-call boundary");

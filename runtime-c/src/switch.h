@@ -16,7 +16,8 @@ typedef enum {
 } Resumption;
 
 // Each does what its namesake in coroutine.h does, as a call of `self`, which may be NULL.
-// The resume requires rt_prepare_resume, and the yield a coroutine that may yield.
+// The resume requires rt_prepare_resume, and the yield a coroutine that may yield and
+// values that are already as its resumer expects them.
 Results rt_resume_as(Results arguments, Closure *self, Coroutine *coroutine, Resumption resumption);
 Results rt_yield_as(Results values, Closure *self);
 
