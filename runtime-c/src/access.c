@@ -6,7 +6,8 @@
 #include "heap_internal.h"
 #include "hold.h"
 
-#define SHARED_CACHES 2048
+#define SHARED_CACHES 1024
+#define PRIVATE_LOOKUPS_PER_WATCH 2048
 
 // The place of a key that no table of a chain has.
 static const Value nowhere;
@@ -21,7 +22,7 @@ void rt_empty_method_caches(void) {
     rt->filled_methods = NULL;
 }
 
-RT_INLINE void fill_method_cache(MethodCache *cache, const Shape *shape, const Table *metatable,
+RT_INLINE void fill_method_cache(MethodCache *cache, const Shape *shape, const void *metatable,
                                  const Payload *place) {
     if (cache->shape == NULL) {
         cache->next_filled = rt->filled_methods;
@@ -33,19 +34,33 @@ RT_INLINE void fill_method_cache(MethodCache *cache, const Shape *shape, const T
 }
 
 // The shape of dictionaries stands for any object whose own keys have been searched.
-RT_INLINE MethodCache *shared_cache(const Shape *shape, const Table *metatable, const String *key) {
+RT_INLINE MethodCache *shared_cache(const Shape *shape, const void *metatable, const String *key) {
     uintptr_t mixed = ((uintptr_t)metatable ^ 2 * (uintptr_t)shape) / RT_GRAIN + key->hash;
     return &rt->shared_methods[mixed % SHARED_CACHES];
 }
 
-RT_INLINE bool holds(const MethodCache *cache, const Shape *shape, const Table *metatable,
-                     const String *key) {
+RT_INLINE bool holds(const MethodCache *cache, const Shape *shape, const void *metatable, const String *key) {
     return cache->shape == shape && cache->metatable == metatable && cache->key == key;
 }
 
 RT_INLINE Borrowed index_handler(Table *metatable) {
     if (metatable == NULL || !(metatable->events & RT_EVENT_BIT(EVENT_INDEX))) return rt_nil();
-    return rt_raw_get_short(metatable, rt->event_names[EVENT_INDEX]);
+    uint8_t after_index = metatable->shape->after_index;
+    return RT_LIKELY(after_index != 0) ? rt_load(&metatable->slots[after_index - 1])
+                                       : rt_metatable_field(metatable, EVENT_INDEX);
+}
+
+// A metatable that only one object has, as in `setmetatable(object, { __index = Class })`, may soon die
+// with it and empty every cache. So it is seldom watched.
+RT_INLINE bool is_private(const Table *metatable) {
+    return metatable->header.count == 1 && !(metatable->header.extra & TABLE_WATCHED);
+}
+
+// What caches know a metatable by. Private ones with the same __index table are all alike.
+RT_INLINE const void *identity(const Table *metatable) {
+    if (!is_private(metatable) || metatable->shape->after_index == 0) return metatable;
+    const Value *handler = &metatable->slots[metatable->shape->after_index - 1];
+    return handler->tag == TAG_TABLE ? (const void *)((const char *)handler->as.table + 1) : metatable;
 }
 
 // What an object that lacks a key inherits through its metatable, or failure.
@@ -70,17 +85,16 @@ static const Payload *place_of(Table *table, String *key) {
     return slot < table->shape->count && table->slots[slot].tag != TAG_NIL ? &table->slots[slot].as : NULL;
 }
 
-// Watches a chain that `inherit` has just followed to its end, and returns the key's place in it.
+// Watches a chain that `inherit` has just followed to its end, from the first __index on, and returns the
+// key's place in it.
 static const Payload *watch_chain(Table *metatable, String *key) {
     key->header.extra |= STRING_WATCHED;
-    while (metatable != NULL) {
-        metatable->header.extra |= TABLE_WATCHED;
-        Value handler = index_handler(metatable);
-        if (handler.tag == TAG_NIL) break;
+    for (Value handler; (handler = index_handler(metatable)).tag != TAG_NIL;) {
         handler.as.table->header.extra |= TABLE_WATCHED;
         const Payload *place = place_of(handler.as.table, key);
         if (place != NULL) return place;
         metatable = handler.as.table->metatable;
+        if (metatable != NULL) metatable->header.extra |= TABLE_WATCHED;
     }
     return &nowhere.as;
 }
@@ -89,20 +103,21 @@ static const Payload *watch_chain(Table *metatable, String *key) {
 static RT_NOINLINE Borrowed inherit_and_cache(const Shape *shape, Table *metatable, String *key) {
     Value value = inherit(metatable, rt_string(key));
     if (value.tag == TAG_FAILURE || !rt_is_short(key)) return value;
-    // A metatable that only one object has may soon die with it, and empty every cache. So it is seldom
-    // watched.
-    if (metatable->header.count == 1 && !(metatable->header.extra & TABLE_WATCHED) &&
-        ++rt->uncached_lookups != 0)
-        return value;
-    MethodCache *cache = shared_cache(shape, metatable, key);
-    fill_method_cache(cache, shape, metatable, watch_chain(metatable, key));
+    const void *known_as = identity(metatable);
+    if (known_as == metatable) {
+        if (is_private(metatable) && ++rt->private_lookups % PRIVATE_LOOKUPS_PER_WATCH != 0) return value;
+        metatable->header.extra |= TABLE_WATCHED;
+    }
+    MethodCache *cache = shared_cache(shape, known_as, key);
+    fill_method_cache(cache, shape, known_as, watch_chain(metatable, key));
     cache->key = key;
     return value;
 }
 
 static RT_NOINLINE Borrowed inherit_constant(Table *metatable, String *key) {
-    const MethodCache *cache = shared_cache(&rt_dictionary_shape, metatable, key);
-    if (holds(cache, &rt_dictionary_shape, metatable, key)) {
+    const void *known_as = identity(metatable);
+    const MethodCache *cache = shared_cache(&rt_dictionary_shape, known_as, key);
+    if (holds(cache, &rt_dictionary_shape, known_as, key)) {
         Value value = rt_cached_method(cache);
         if (value.tag != TAG_NIL || cache->place == &nowhere.as) return value;
     }
@@ -139,9 +154,10 @@ Borrowed rt_try_get_field_slowly(Table *table, FieldCache *cache) {
 // For a shape that is known to lack the key.
 static RT_NOINLINE Borrowed inherit_method(const Shape *shape, Table *metatable, MethodCache *cache) {
     Value method = inherit_and_cache(shape, metatable, cache->key);
-    const MethodCache *shared = shared_cache(shape, metatable, cache->key);
-    if (method.tag != TAG_NIL && holds(shared, shape, metatable, cache->key))
-        fill_method_cache(cache, shape, metatable, shared->place);
+    const void *known_as = identity(metatable);
+    const MethodCache *shared = shared_cache(shape, known_as, cache->key);
+    if (method.tag != TAG_NIL && holds(shared, shape, known_as, cache->key))
+        fill_method_cache(cache, shape, known_as, shared->place);
     return method;
 }
 
@@ -149,6 +165,8 @@ static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
     if (object.tag != TAG_TABLE) {
         Table *metatable = rt_get_metatable(object);
         if (metatable == NULL) return rt_failure();
+        // A cache that holds strings is hit without a look at their metatable.
+        if (object.tag == TAG_STRING) metatable->header.extra |= TABLE_WATCHED;
         Value method = object.tag == TAG_STRING ? inherit_method(&rt_string_shape, metatable, cache)
                                                 : inherit_constant(metatable, cache->key);
         return method.tag != TAG_NIL ? method : rt_failure(); // there may be no __index, which is an error
@@ -157,22 +175,34 @@ static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
     if (rt_is_dictionary(table)) return get_dictionary_field(table, cache->key);
     uint32_t slot = rt_shape_find(table->shape, cache->key);
     bool has_slot = slot < table->shape->count;
-    if (has_slot && table->slots[slot].tag != TAG_NIL) return rt_load(&table->slots[slot]);
+    if (has_slot && table->slots[slot].tag != TAG_NIL) {
+        cache->own_shape = table->shape;
+        cache->own_slot = slot;
+        return rt_load(&table->slots[slot]);
+    }
     if (!rt_may_have(table, EVENT_INDEX)) return rt_nil();
     return has_slot ? inherit_constant(table->metatable, cache->key)
                     : inherit_method(table->shape, table->metatable, cache);
 }
 
 Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
-    if (RT_UNLIKELY(object.tag != TAG_TABLE || rt_is_dictionary(object.as.table)))
-        return find_method(object, cache);
+    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return find_method(object, cache);
     Table *table = object.as.table;
-    const MethodCache *shared = shared_cache(table->shape, table->metatable, cache->key);
-    if (!holds(shared, table->shape, table->metatable, cache->key)) return find_method(object, cache);
-    Value method = rt_cached_method(shared);
-    if (RT_UNLIKELY(method.tag == TAG_NIL)) return find_method(object, cache);
-    fill_method_cache(cache, table->shape, table->metatable, shared->place);
-    return method;
+    const Shape *shape = table->shape;
+    if (shape == cache->own_shape && RT_LIKELY(table->slots[cache->own_slot].tag != TAG_NIL))
+        return rt_load(&table->slots[cache->own_slot]);
+    if (RT_UNLIKELY(table->metatable == NULL || rt_is_dictionary(table))) return find_method(object, cache);
+    const void *known_as = identity(table->metatable);
+    if (cache->shape != shape || cache->metatable != known_as) {
+        const MethodCache *shared = shared_cache(shape, known_as, cache->key);
+        if (!holds(shared, shape, known_as, cache->key)) return find_method(object, cache);
+        fill_method_cache(cache, shape, known_as, shared->place);
+    }
+    // An object that is called very often earns a cache that generated code can hit.
+    if (known_as != table->metatable && RT_UNLIKELY(++rt->private_lookups % PRIVATE_LOOKUPS_PER_WATCH == 0))
+        table->metatable->header.extra |= TABLE_WATCHED;
+    Value method = rt_cached_method(cache);
+    return RT_LIKELY(method.tag != TAG_NIL) ? method : find_method(object, cache);
 }
 
 static RT_NOINLINE Borrowed get_unusual_key(Table *table, Borrowed key) {

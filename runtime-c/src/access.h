@@ -22,10 +22,12 @@ typedef struct FieldCache {
 // on the way is TABLE_WATCHED, and a change to one that could matter empties all method caches.
 typedef struct MethodCache {
     const Shape *shape;
-    const Table *metatable;
-    const Payload *place; // in a slot or an Entry
+    const void *metatable; // or, with its low bit set, the __index of a metatable that has one object
+    const Payload *place;  // in a slot or an Entry
     String *key;
     struct MethodCache *next_filled;
+    const Shape *own_shape; // which has the key itself
+    uint32_t own_slot;
 } MethodCache;
 
 // What a method cache holds as the shape of strings.

@@ -67,8 +67,9 @@ static void place_key(Shape *shape, uint8_t slot, String *key) {
 static Shape *new_shape(ShapeTree *tree, Shape *parent, String *key) {
     Shape *shape = take_from_slab(tree, sizeof(Shape));
     shape->parent = parent;
-    shape->last_key = key;
     shape->count = parent->count + 1;
+    shape->last_key = key;
+    shape->after_index = key == rt->event_names[EVENT_INDEX] ? shape->count : parent->after_index;
     shape->events = parent->events | rt_event_bit_of(key);
     if (!parent->is_extended && shape->count <= (parent->mask + 1) / PLACES_PER_KEY) {
         parent->is_extended = true;

@@ -16,9 +16,10 @@ struct Shape {
     uint8_t *places; // slots by hash, with linear probing; RT_NO_SLOT where empty
     uint32_t mask;
     uint8_t count;
-    uint8_t events;   // bit i: Event i is among the keys
-    uint8_t deepest;  // the greatest count among its descendants and itself
-    bool is_extended; // a child has added to `keys`
+    uint8_t events;      // bit i: Event i is among the keys
+    uint8_t deepest;     // the greatest count among its descendants and itself
+    bool is_extended;    // a child has added to `keys`
+    uint8_t after_index; // one more than the slot of __index, or 0
     Shape *parent;
     const String *last_key;
     Shape *next; // in its bucket of the tree's index

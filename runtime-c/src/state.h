@@ -109,7 +109,7 @@ typedef struct Runtime {
     size_t shape_mask;
     struct MethodCache *shared_methods; // for sites that see many classes
     struct MethodCache *filled_methods; // every cache that is in use, as a list
-    uint8_t uncached_lookups;           // wraps around
+    uint32_t private_lookups;           // through metatables that have one object; wraps around
     Table *metatables[TYPE_COUNT];      // owned; of the types whose values share one
 
     struct TableSite *sampling_sites[1 << RT_SAMPLE_BITS]; // by the address of their sample
