@@ -14,10 +14,11 @@ type body struct {
 	f        *ir.Function
 	name     string
 	frame    *frame
-	parts    *parts         // nil unless the function is large
-	scope    string         // what comes before the names of the frame and of other lasting storage
-	contexts []*ir.Function // of the closures on the stack
-	used     []bool         // by value
+	parts    *parts             // nil unless the function is large
+	scope    string             // what comes before the names of the frame and of other lasting storage
+	contexts []*ir.Function     // of the closures on the stack
+	hasFloat map[*ir.Value]bool // the parameters of blocks that have a floatOf
+	used     []bool             // by value
 
 	locals   []string // declarations other than those of values
 	argCount int      // the length of the array args
@@ -42,6 +43,12 @@ func newBody(u *unit, f *ir.Function) *body {
 	b := &body{unit: u, f: f, name: u.names.function(f), used: make([]bool, f.NumValues)}
 	if isLarge(f) {
 		b.parts, b.scope = divide(f), "shared->"
+	}
+	b.hasFloat = map[*ir.Value]bool{}
+	for _, block := range f.Blocks {
+		for _, param := range block.Params {
+			b.hasFloat[param] = param.Type == ir.TypeNumber && f.IsHot(block) && (b.parts == nil || !b.parts.isCarried[param])
+		}
 	}
 	b.frame, b.labelled = newFrame(f), make([]bool, len(f.Blocks))
 	f.MapUses(func(value *ir.Value) *ir.Value {
@@ -149,6 +156,11 @@ func (b *body) writeDeclarations(values []*ir.Value) {
 				order = append(order, form)
 			}
 			byForm[form] = append(byForm[form], local(value.Variable, value.ID))
+		}
+	}
+	for _, value := range values {
+		if b.hasFloat[value] && b.used[value.ID] {
+			b.printf("    RT_UNUSED double %s;\n", floatOf(value))
 		}
 	}
 	for _, form := range order {
@@ -288,6 +300,11 @@ func (b *body) cross(edge ir.Edge) string {
 		arg, form := edge.Args[i], formOf(param.Type)
 		if arg == param || !b.used[param.ID] {
 			continue
+		}
+		if b.hasFloat[param] {
+			fmt.Fprintf(&early, "double float%d = %s; ", i, b.number(arg))
+			fmt.Fprintf(&late, "%s = float%d; ", floatOf(param), i)
+			scoped = true
 		}
 		value := b.operand(arg, form)
 		if at := slices.Index(edge.To.Params[:i], arg); at >= 0 && edge.Args[at] != arg {

@@ -19,12 +19,13 @@ const (
 
 // parts is the division of a large function.
 type parts struct {
-	of      []int // by block
-	blocks  [][]*ir.Block
-	liveIn  [][]*ir.Value
-	isEntry []bool   // by block: another part leads to it
-	members []string // of the struct that the parts share
-	carried int      // the length of its array
+	of        []int // by block
+	blocks    [][]*ir.Block
+	liveIn    [][]*ir.Value
+	isEntry   []bool             // by block: another part leads to it
+	isCarried map[*ir.Value]bool // from one part to another
+	members   []string           // of the struct that the parts share
+	carried   int                // the length of its array
 }
 
 func isLarge(f *ir.Function) bool { return f.Size() > largeFunction }
@@ -37,7 +38,7 @@ func divide(f *ir.Function) *parts {
 		}
 	}
 	f.Order()
-	p := &parts{of: make([]int, len(f.Blocks)), isEntry: make([]bool, len(f.Blocks)), carried: len(f.Returns) + 1}
+	p := &parts{of: make([]int, len(f.Blocks)), isEntry: make([]bool, len(f.Blocks)), isCarried: map[*ir.Value]bool{}, carried: len(f.Returns) + 1}
 	p.liveIn = f.LiveIn(func(value *ir.Value) *ir.Value {
 		if value == f.Varargs {
 			return nil
@@ -58,6 +59,11 @@ func divide(f *ir.Function) *parts {
 		p.isEntry[block.ID] = block.ID == 0 || slices.ContainsFunc(incoming[block.ID], func(pred ir.Incoming) bool {
 			return p.of[pred.From.ID] != p.of[block.ID]
 		})
+		if p.isEntry[block.ID] {
+			for _, value := range slices.Concat(block.Params, p.liveIn[block.ID]) {
+				p.isCarried[value] = true
+			}
+		}
 	}
 	return p
 }

@@ -75,16 +75,23 @@ func (u *unit) operand(value *ir.Value, to *form) string {
 func (u *unit) boxed(value *ir.Value) string { return u.operand(value, valueForm) }
 
 // number spells a number of either kind as a double.
-func (u *unit) number(value *ir.Value) string {
+func (b *body) number(value *ir.Value) string {
+	if b.hasFloat[value] {
+		return floatOf(value)
+	}
 	switch value.Type {
 	case ir.TypeFloat:
-		return u.operand(value, floatForm)
+		return b.operand(value, floatForm)
 	case ir.TypeInt:
-		return "(double)" + u.operand(value, intForm)
+		return "(double)" + b.operand(value, intForm)
 	default:
-		return call("rt_to_float", u.boxed(value))
+		return call("rt_to_float", b.boxed(value))
 	}
 }
+
+// floatOf names the variable that has a parameter of either kind of number as a double too.
+// A sum that starts as the integer 0 then stays in a floating-point register.
+func floatOf(param *ir.Value) string { return local(param.Variable, param.ID) + "f" }
 
 // closure spells a function as a pointer to its context.
 func (u *unit) closure(value *ir.Value) string { return u.operand(value, forms[ir.TypeClosure]) }

@@ -67,7 +67,9 @@ func estimate(functions []*function) Frequencies {
 		weights := BlockWeights(f)
 		for _, c := range states[f].calls {
 			if target := components[c.callee.Function]; target != component {
-				entering[target] = min(entering[target]+frequencies[f]*weights[c.from.ID]*c.weight, 1e12)
+				// Whatever a loop may call may be called often, however many others it may call.
+				runs := frequencies[f] * weights[c.from.ID]
+				entering[target] = min(entering[target]+max(runs*c.weight, min(runs, 2)), 1e12)
 			}
 		}
 	}

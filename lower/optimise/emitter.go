@@ -65,15 +65,6 @@ func (e *emitter) isType(value *ir.Value, mask ir.Type) *ir.Value {
 	return in.Result()
 }
 
-func (e *emitter) narrow(value *ir.Value, mask ir.Type) *ir.Value {
-	if value.Const != nil && value.Type.Is(mask) {
-		return value
-	}
-	in := e.compute(ir.OpNarrow, value.Type&mask, value)
-	in.Mask = mask
-	return in.Result()
-}
-
 // newBlock returns an empty block that is as cold as the current one.
 func (e *emitter) newBlock() *ir.Block {
 	block := e.f.NewBlock()

@@ -90,7 +90,8 @@ func directComparison(in *ir.Instr) string {
 	}
 	_, aIsShort := a.ShortString()
 	_, bIsShort := b.ShortString()
-	if aIsShort || bIsShort || !(a.Type&b.Type).May(ir.TypeString) && !(a.Type.May(ir.TypeNumber) && b.Type.May(ir.TypeNumber)) {
+	mayDifferInForm := (a.Type & b.Type).May(ir.TypeString) || a.Type.May(ir.TypeNumber) && b.Type.May(ir.TypeNumber)
+	if aIsShort || bIsShort || !mayDifferInForm {
 		return "rt_is_same"
 	}
 	return "rt_raw_equal"

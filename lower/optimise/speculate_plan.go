@@ -112,7 +112,7 @@ func planLoop(program *Program, loop ir.Loop, dominators ir.Dominators) *loopPla
 			p.isWorthRejoining = p.isWorthRejoining || in.IsCall() || in.Op == ir.OpSet || in.Op == ir.OpConcat
 			if always {
 				eachDemand(in, func(value *ir.Value, t ir.Type) {
-					if p.demands[value] == 0 && !(slices.Contains(loop.Header.Params, value) && mayBecomeNil(value)) {
+					if p.demands[value] == 0 && (!mayBecomeNil(value) || !slices.Contains(loop.Header.Params, value)) {
 						p.demands[value] = t
 					}
 				})
