@@ -53,7 +53,7 @@ type Options struct {
 
 // unitSize is the number of instructions after which a chunk goes on in another
 // unit, so that large chunks compile in parallel.
-const unitSize = 4000
+const unitSize = 2500
 
 // program is what all units share.
 type program struct {

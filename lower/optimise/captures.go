@@ -57,7 +57,7 @@ func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
 		for _, in := range block.Instrs {
 			c.replaced.applyTo(in.Args)
 			for _, result := range in.Results {
-				once[result] = straight
+				once[result] = straight && in.Op != ir.OpCapture // the cell of _ENV belongs to the caller
 			}
 			switch {
 			case in.Op == ir.OpClosure:

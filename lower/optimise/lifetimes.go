@@ -20,6 +20,9 @@ func SettleLifetimes(p *Program) {
 				rewriteBlock(f, block, keepUntilAssigned)
 			}
 			pinAllocations(f)
+			if p.NamesLifetimes {
+				paceWaitingLoops(f)
+			}
 			continue
 		}
 		for _, block := range f.Blocks {
@@ -60,6 +63,30 @@ func pinAllocations(f *ir.Function) {
 	for block, depth := range f.LoopDepths() {
 		for _, in := range f.Blocks[block].Instrs {
 			in.Pinned = depth > 0 && (in.Op == ir.OpNewTable || in.Op == ir.OpClosure) && !used[in.Result().ID]
+		}
+	}
+}
+
+// pacePrimitive counts one byte as allocated and freed.
+const pacePrimitive = "rt_pace"
+
+// paceWaitingLoops keeps the collector going in a loop that may be waiting for it, even if
+// later passes remove every allocation from the loop and from what it calls.
+func paceWaitingLoops(f *ir.Function) {
+	for _, loop := range f.Loops() {
+		allocates, isFor := false, loop.Header.Instrs[0].Op == ir.OpIterate
+		for _, latch := range loop.Latches {
+			isFor = isFor || slices.ContainsFunc(latch.From.Instrs, func(in *ir.Instr) bool { return in.Op == ir.OpForStep })
+		}
+		for _, block := range loop.Blocks {
+			allocates = allocates || slices.ContainsFunc(block.Instrs, func(in *ir.Instr) bool {
+				return in.IsCall() || in.Op == ir.OpNewTable || in.Op == ir.OpClosure
+			})
+		}
+		if allocates && !isFor {
+			pace := loop.Header.Instrs[0].Derive(ir.OpPrimitive, nil)
+			pace.Primitive, pace.Pinned = pacePrimitive, true
+			loop.Header.Instrs = slices.Insert(loop.Header.Instrs, 0, pace)
 		}
 	}
 }

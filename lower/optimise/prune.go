@@ -16,7 +16,7 @@ func isRemovable(in *ir.Instr) bool {
 	case ir.OpNewTable, ir.OpClosure:
 		return !in.Pinned
 	case ir.OpPrimitive:
-		return primitive.Named(in.Primitive).Effect <= primitive.Allocates
+		return primitive.Named(in.Primitive).Effect <= primitive.Allocates && !in.Pinned
 	default:
 		return directPrimitive(in) != ""
 	}

@@ -190,7 +190,7 @@ func mayRunLua(p *Program, in *ir.Instr) bool {
 	case ir.OpConcat, ir.OpDataTable, ir.OpInitItems, ir.OpInitField, ir.OpMarkClose:
 		return true
 	default:
-		return in.Overloaded
+		return in.Overloaded || in.Primitive == pacePrimitive
 	}
 }
 

@@ -131,6 +131,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_number_to_string":      {"rt_number_to_string", Allocates, Operand{String, Owned}, []Operand{{Value, Lasting}}},
 		"rt_number_unm":            {"rt_number_unm", Pure, Operand{Value, Lasting}, []Operand{{Value, Lasting}}},
 		"rt_out_of_memory":         {"rt_out_of_memory", Pure, Operand{Void, Borrowed}, []Operand{}},
+		"rt_pace":                  {"rt_pace", Allocates, Operand{Void, Borrowed}, []Operand{}},
 		"rt_poll":                  {"rt_poll", RunsLua, Operand{Void, Borrowed}, []Operand{}},
 		"rt_pop":                   {"rt_pop", Writes, Operand{Value, Owned}, []Operand{{Table, Borrowed}}},
 		"rt_pow":                   {"rt_pow", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},

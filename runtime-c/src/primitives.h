@@ -46,6 +46,12 @@ RT_INLINE Borrowed rt_nth(int64_t index, int count, const Value *values) {
     return index < count ? rt_load(&values[index]) : rt_nil();
 }
 
+// Counts a byte as allocated and freed, so that a loop which waits for the collector ends.
+RT_ALLOCATES RT_INLINE void rt_pace(void) {
+    rt->freed_bytes++;
+    if (RT_UNLIKELY(--rt->credit < 0)) rt_count_bytes(0);
+}
+
 // Stores to a variable whose tag never changes.
 RT_INLINE void rt_put_integer(Value *variable, int64_t integer) { variable->as.integer = integer; }
 RT_INLINE void rt_put_number(Value *variable, double number) { variable->as.number = number; }
