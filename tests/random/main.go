@@ -134,11 +134,13 @@ func (c *campaign) runBatch(ctx context.Context, first, end uint64, modes []mode
 	}
 	for _, m := range modes {
 		failures, err := c.runner.compare(ctx, programs, m)
-		for _, f := range failures {
-			err = errors.Join(err, c.report(ctx, f))
-		}
 		if err != nil {
 			return err
+		}
+		for _, f := range failures {
+			if err := c.report(ctx, f); err != nil {
+				return err
+			}
 		}
 	}
 	c.compared, c.lines = c.compared+len(programs), c.lines+lines
