@@ -47,7 +47,7 @@ void rt_open_c_api(void);
 RT_INLINE ValueStack *rt_api_enter(lua_State *state) {
     ValueStack *stack = (ValueStack *)state;
 #ifdef RT_MANY_STATES
-    rt = stack->runtime;
+    if (RT_UNLIKELY(rt != stack->runtime)) rt = stack->runtime;
 #endif
     return stack;
 }

@@ -2,7 +2,7 @@
 //
 // A call runs in the running coroutine, whichever thread's stack its operands are on.
 #include "capi.h"
-#include "control.h"
+#include "segment_call.h"
 
 #define FEW_ARGUMENTS 8
 
@@ -19,6 +19,16 @@ RT_INLINE const Value *pin_arguments(ValueStack *stack, int count, Value few[FEW
     return few;
 }
 
+static Value run_call(Value pointer) {
+    const Call *call = pointer.as.pointer;
+    return rt_settle(rt_invoke(rt_load(&call->callee), call->count, call->args));
+}
+
+// Lua code would leave a host's own stack at its first test of the limit. This is quicker.
+RT_INLINE Value run_from_host(Value pointer) {
+    return rt_run_on_segment(rt_push_segment(0), run_call, pointer);
+}
+
 // Calls the function below the arguments, and leaves its results or its error in place of them all.
 RT_INLINE Status call(ValueStack *stack, int count, int wanted, bool is_protected, Borrowed handler) {
     uint32_t base = stack->base, position = stack->count - (uint32_t)count - 1;
@@ -26,8 +36,12 @@ RT_INLINE Status call(ValueStack *stack, int count, int wanted, bool is_protecte
     const Value *args = pin_arguments(stack, count, few);
     Results results;
     Status status = STATUS_OK;
+    bool is_from_host = rt->running->segment == NULL;
     if (is_protected)
-        status = rt_catch(rt_run_nested_call, &(Call){callee, args, count}, handler, &results);
+        status = rt_catch(is_from_host ? run_from_host : rt_run_nested_call, &(Call){callee, args, count},
+                          handler, &results);
+    else if (is_from_host)
+        results = run_from_host(rt_pointer(TAG_LIGHT_USERDATA, &(Call){callee, args, count}));
     else
         results = rt_settle(rt_invoke(callee, count, args));
     stack->base = base;

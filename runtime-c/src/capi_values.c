@@ -2,7 +2,7 @@
 #include "buffer.h"
 #include "capi.h"
 
-static Borrowed value_at(lua_State *state, int index) { return rt_api_value(rt_api_enter(state), index); }
+RT_INLINE Borrowed value_at(lua_State *state, int index) { return rt_api_value(rt_api_enter(state), index); }
 
 int lua_type(lua_State *state, int index) {
     const Value *slot = rt_api_slot(rt_api_enter(state), index);

@@ -26,11 +26,11 @@ RT_INLINE RT_RUNS_LUA Segment *rt_push_segment(size_t frame_bytes) {
 // returns from here too.
 RT_INLINE RT_RUNS_LUA Value rt_run_on_segment(Segment *segment, Continuation run, Value argument) {
     if (RT_UNLIKELY(segment->rank == RT_RESERVE_RANK)) run = rt_raise_overflow;
+    Segment **spare = &rt->control->stacks.spares[segment->rank];
     rt_note_frames_dead(segment, segment);
     rt_note_segment(segment);
     Value result = rt_context_call(argument, &segment->caller, segment, run);
     rt_note_segment(segment->previous);
-    Segment **spare = &rt->control->stacks.spares[segment->rank];
     if (RT_UNLIKELY(*spare != NULL || segment->is_counted)) {
         rt_return_to_segment(segment->previous);
     } else {
