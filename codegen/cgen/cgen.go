@@ -58,18 +58,25 @@ const unitSize = 2500
 // program is what all units share.
 type program struct {
 	Options
-	names   *names
-	defined map[*ir.Function]bool
-	needs   map[*ir.Function]int
-	units   []*unit
-	open    [2]*unit // the current chunk's latest units of compact and of fast code
+	names    *names
+	defined  map[*ir.Function]bool
+	isCalled map[*ir.Function]bool // directly
+	needs    map[*ir.Function]int
+	units    []*unit
+	open     [2]*unit // the current chunk's latest units of compact and of fast code
 }
 
 // Generate returns the C of a program.
 func Generate(source *ir.Program, options Options) *Output {
-	p := &program{Options: options, names: newNames(source), defined: map[*ir.Function]bool{}, needs: map[*ir.Function]int{}}
+	p := &program{
+		Options: options, names: newNames(source),
+		defined: map[*ir.Function]bool{}, isCalled: map[*ir.Function]bool{}, needs: map[*ir.Function]int{},
+	}
 	for _, f := range source.Functions() {
 		p.defined[f] = true
+		for _, in := range f.Instrs() {
+			p.isCalled[in.Callee] = true
+		}
 	}
 	output := &Output{Statics: options.Statics}
 	for _, chunk := range source.Chunks() {

@@ -231,6 +231,10 @@ func (b *body) spread() string {
 
 func (b *body) pack() {
 	in := b.in
+	if in.Spread && len(in.Args) == 2 && in.Args[1] != b.f.Varargs && b.isHot() {
+		b.assign(in.Result(), call("rt_results_after", b.boxed(in.Args[0]), b.boxed(in.Args[1])), valueForm)
+		return
+	}
 	if in.Spread {
 		b.assign(in.Result(), call("rt_results", b.list(in.Fixed()), b.spread()), valueForm)
 		return

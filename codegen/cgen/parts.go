@@ -28,12 +28,25 @@ type parts struct {
 	carried   int                // the length of its array
 }
 
-func isLarge(f *ir.Function) bool { return f.Size() > largeFunction }
+// isLarge counts only what divide can cut, which hot code and its general copy are not.
+func isLarge(f *ir.Function) bool {
+	size := 0
+	for _, block := range f.Blocks {
+		if mayStartPart(f, block) {
+			size += len(block.Instrs)
+		}
+	}
+	return size > largeFunction
+}
+
+func mayStartPart(f *ir.Function, block *ir.Block) bool {
+	return !f.Speculated || block.Once && !block.Cold
+}
 
 // divide cuts a function, but not its hot loops.
 func divide(f *ir.Function) *parts {
 	for i := 0; i < len(f.Blocks); i++ {
-		if block := f.Blocks[i]; len(block.Instrs) > partSize && !f.IsHot(block) {
+		if block := f.Blocks[i]; len(block.Instrs) > partSize && mayStartPart(f, block) {
 			f.SplitBlock(block, partSize)
 		}
 	}
@@ -47,7 +60,7 @@ func divide(f *ir.Function) *parts {
 	})
 	incoming, size := f.Predecessors(), partSize
 	for _, block := range f.Blocks {
-		if size >= partSize && !f.IsHot(block) && (!block.Cold || !f.Speculated) || block.ID == 0 {
+		if size >= partSize && mayStartPart(f, block) || block.ID == 0 {
 			p.blocks, size = append(p.blocks, nil), 0
 		}
 		if p.of[block.ID] = len(p.blocks) - 1; block.Cold && f.Speculated {

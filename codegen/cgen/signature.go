@@ -45,7 +45,13 @@ func parameters(f *ir.Function) (types, names []string) {
 	return types, names
 }
 
-func (u *unit) signature(f *ir.Function) string { return signatureOf(f, u.names.function(f)) }
+// signature makes a body static if only its thunk calls it, so that the two become one.
+func (u *unit) signature(f *ir.Function) string {
+	if f.NeedsThunk && !u.isCalled[f] {
+		return "static " + signatureOf(f, u.names.function(f))
+	}
+	return signatureOf(f, u.names.function(f))
+}
 
 func signatureOf(f *ir.Function, name string) string {
 	result := "void "

@@ -85,6 +85,8 @@ func (s *simplifier) foldSingleton(value *ir.Value) {
 	}
 }
 
+var ipairsFunction = builtin("base.ipairs")
+
 func closureConstant(f *ir.Function) *ir.Value {
 	return ir.Const(ir.Constant{Kind: ir.ConstClosure, Function: f})
 }
@@ -143,6 +145,9 @@ func (s *simplifier) fold(e *emitter, in *ir.Instr) bool {
 		return closure != nil && closure.Function == in.Function && in.Variable.Mode != ir.CaptureInContext &&
 			!in.Function.Chunk.SharedUpvalues && s.replace(in, closure.Args[in.Index])
 	case ir.OpCall:
+		if sameValue(in.Args[0], ipairsFunction) && len(in.Fixed()) > 1 && !in.Open { // which looks at nothing
+			return s.replace(in, builtin("base.ipairs_step"), in.Args[1], ir.Int(0))
+		}
 		return s.closeOpenCall(e, in)
 	case ir.OpForPrepare:
 		if bothAre(in, ir.TypeInt) && in.Args[1].Type == ir.TypeInt && (in.Guarded || isNonzero(in.Args[2])) {

@@ -150,6 +150,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_results":               {"rt_results", RunsLua, Operand{Value, Owned}, []Operand{{List, Borrowed}, {List, Borrowed}}},
 		"rt_results2":              {"rt_results2", Allocates, Operand{Value, Owned}, []Operand{{Value, Owned}, {Value, Owned}}},
 		"rt_results3":              {"rt_results3", Allocates, Operand{Value, Owned}, []Operand{{Value, Owned}, {Value, Owned}, {Value, Owned}}},
+		"rt_results_after":         {"rt_results_after", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
 		"rt_retain":                {"rt_retain", Pure, Operand{Value, Owned}, []Operand{{Value, Borrowed}}},
 		"rt_retain_cold":           {"rt_retain_cold", Pure, Operand{Void, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_run_tail_calls":        {"rt_run_tail_calls", RunsLua, Operand{Value, Owned}, []Operand{{Value, Owned}}},

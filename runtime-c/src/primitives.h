@@ -77,6 +77,13 @@ RT_RUNS_LUA Owned rt_call_for_value(Borrowed callee, int count, const Value *arg
 // Moves a few values, at least two, into a pack.
 RT_ALLOCATES Results rt_results_of(size_t count, const Value *values);
 
+// Retains a value, then settled results, as results.
+RT_RUNS_LUA RT_INLINE Results rt_results_after(Borrowed first, Borrowed rest) {
+    if (rest.tag < TAG_NOT_ONE) return rt_results2(rt_retain(first), rt_retain(rest));
+    Value lists[2] = {first, rest};
+    return rt_results(1, lists, rt_results_count(&lists[1]), rt_results_items(&lists[1]));
+}
+
 // rt_call_with_stack for arguments in two parts.
 RT_RUNS_LUA Results rt_call_deeper(size_t frame_bytes, Closure *self, int count, const Value *args,
                                    int more_count, const Value *more);
