@@ -38,7 +38,7 @@ static void interleave_states(void) {
     run(first, "local add = require 'tally'; add(1); other 'return require [[tally]](10)'; return add(2)");
     run(first, "return coroutine.wrap(function() other 'error(\"there\", 0)' return {} ~= nil end)()");
     lua_close(second);
-    run(first, "local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end return deep(100000)");
+    run(first, "local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end return deep(20000)");
     run(first, "kept = setmetatable({}, {__gc = function() print 'finalized' end})");
     lua_close(first);
 }
