@@ -126,7 +126,7 @@ func TuneCollector() {
 
 // retune sets Go's percentage from the live heap, and again after each collection.
 func retune(struct{}) {
-	const allowance, goMinimum, leastPercent = 32 << 20, 4 << 20, 150
+	const allowance, goMinimum, leastPercent = 12 << 20, 4 << 20, 150
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	debug.SetGCPercent(leastPercent + int(100*allowance/max(sample[0].Value.Uint64(), goMinimum)))
