@@ -136,7 +136,7 @@ var tagTests = []struct {
 	members ir.Type
 	format  string
 }{
-	{ir.TypeFalsy, "!rt_is_truthy(%s)"}, {ir.TypeNumber, "rt_is_number(%s)"}, {ir.TypeFunction, "rt_is_function(%s)"},
+	{ir.TypeFalsy, "!rt_is_truthy(%s)"}, {ir.TypeNumber, "rt_is_float_or_int(%s)"}, {ir.TypeFunction, "rt_is_function(%s)"},
 	{ir.TypeNil, "%s.tag == TAG_NIL"}, {ir.TypeFalse, "%s.tag == TAG_FALSE"}, {ir.TypeTrue, "%s.tag == TAG_TRUE"},
 	{ir.TypeInt, "%s.tag == TAG_INT"}, {ir.TypeFloat, "%s.tag == TAG_FLOAT"}, {ir.TypeString, "%s.tag == TAG_STRING"},
 	{ir.TypeTable, "%s.tag == TAG_TABLE"}, {ir.TypeClosure, "%s.tag == TAG_FUNCTION"},

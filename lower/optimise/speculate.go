@@ -1,7 +1,6 @@
 package optimise
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
@@ -27,40 +26,6 @@ func Speculate(p *Program) {
 			newSpeculator(p, f).run()
 		}
 	}
-}
-
-// position is the place before an instruction of the input.
-type position struct {
-	block *ir.Block
-	index int
-}
-
-// checkpoint is where the general copy takes over.
-type checkpoint struct {
-	position
-	virtuals map[*ir.Value]*virtual // the tables that it expects to exist
-	exit     *ir.Block
-}
-
-// knowledge is what holds at one point of the fast copy.
-type knowledge struct {
-	types      map[*ir.Value]ir.Type   // where less than the proven type
-	same       map[*ir.Value]*ir.Value // a constant, or an earlier value
-	available  map[expression]*ir.Value
-	virtuals   map[*ir.Value]*virtual
-	typeNames  map[*ir.Value]*ir.Value // from a result of type() to its argument
-	checkpoint *checkpoint
-}
-
-func newKnowledge() knowledge {
-	return knowledge{
-		types: map[*ir.Value]ir.Type{}, same: map[*ir.Value]*ir.Value{},
-		available: map[expression]*ir.Value{}, virtuals: map[*ir.Value]*virtual{}, typeNames: map[*ir.Value]*ir.Value{},
-	}
-}
-
-func (k knowledge) clone() knowledge {
-	return knowledge{maps.Clone(k.types), maps.Clone(k.same), maps.Clone(k.available), maps.Clone(k.virtuals), maps.Clone(k.typeNames), k.checkpoint}
 }
 
 // arrival is an edge of the fast copy whose jump has yet to be emitted.
@@ -136,114 +101,6 @@ func (s *speculator) testParameters() {
 	}
 }
 
-func (s *speculator) typeOf(value *ir.Value) ir.Type {
-	for s.same[value] != nil {
-		value = s.same[value]
-	}
-	if t, isNarrower := s.types[value]; isNarrower {
-		return t
-	}
-	return value.Type
-}
-
-// resolved returns the constant or the earliest value that a value is known to be.
-func (s *speculator) resolved(value *ir.Value) *ir.Value {
-	for s.same[value] != nil {
-		value = s.same[value]
-	}
-	switch s.typeOf(value) {
-	case ir.TypeNil:
-		return ir.Nil()
-	case ir.TypeTrue, ir.TypeFalse:
-		return ir.Bool(s.typeOf(value) == ir.TypeTrue)
-	default:
-		return value
-	}
-}
-
-// learn notes the type of a value that has just been assigned.
-func (s *speculator) learn(value *ir.Value, t ir.Type) {
-	if t&value.Type != 0 {
-		t &= value.Type
-	}
-	s.types[value] = t
-}
-
-// assign makes a result stand for another value.
-func (s *speculator) assign(result, value *ir.Value) {
-	value = s.resolved(value)
-	s.learn(result, s.typeOf(value))
-	if table := s.virtuals[value]; table != nil {
-		s.virtuals[result] = table
-		return
-	}
-	if s.move(result, value); mayStandFor(value, result) {
-		s.same[result] = value
-	}
-}
-
-// mayStandFor reports whether a value is as well described as another that it is the same as.
-func mayStandFor(value, other *ir.Value) bool {
-	return value.Const != nil || value.Guess != nil && value.Type.Is(other.Type) && !value.Type.May(ir.TypePack) && other.Known == nil
-}
-
-func (s *speculator) setCheckpoint(at position) {
-	s.checkpoint = &checkpoint{position: at, virtuals: maps.Clone(s.virtuals)}
-}
-
-// didEffect says that the current instruction must not be done again.
-func (s *speculator) didEffect() {
-	s.setCheckpoint(position{s.here.block, s.here.index + 1})
-	s.available = map[expression]*ir.Value{}
-}
-
-func (s *speculator) generalAt(at position) *ir.Block {
-	if s.general[at] == nil {
-		s.general[at] = s.f.NewBlock()
-		s.general[at].Cold = true
-	}
-	return s.general[at]
-}
-
-// exit returns the way to the current checkpoint.
-func (s *speculator) exit() *ir.Block {
-	c := s.checkpoint
-	if c.exit == nil {
-		stub := &emitter{f: s.f, block: s.f.NewBlock(), at: s.at}
-		stub.block.Cold, c.exit = true, stub.block
-		materialise(stub, maps.Clone(c.virtuals), func(*virtual) bool { return true })
-		stub.jump(s.generalAt(c.position))
-	}
-	return c.exit
-}
-
-// require leaves for the general copy unless a condition holds.
-func (s *speculator) require(condition *ir.Value) { s.guard(condition, s.exit()) }
-
-// requireType leaves unless a value is in a set of types.
-func (s *speculator) requireType(value *ir.Value, mask ir.Type) {
-	if !s.typeOf(value).Is(mask) {
-		s.requireOrElse(s.resolved(value), mask, s.exit())
-	}
-}
-
-func (s *speculator) requireOrElse(value *ir.Value, mask ir.Type, otherwise *ir.Block) {
-	s.realise(value)
-	s.guard(s.isType(value, mask), otherwise)
-	s.assume(value, mask)
-}
-
-// assume narrows a value to what a test has shown.
-func (s *speculator) assume(value *ir.Value, mask ir.Type) {
-	value = s.resolved(value)
-	if t := s.typeOf(value); value.Const == nil && !t.Is(mask) && s.virtuals[value] == nil {
-		s.append(s.at.Derive(ir.OpNarrow, []*ir.Value{value}, value)).Mask = mask
-		if s.types[value] = t & mask; t&mask == 0 { // the test never passes
-			s.types[value] = mask
-		}
-	}
-}
-
 func (s *speculator) copyBlock(block *ir.Block) {
 	s.tests = map[*ir.Value]*ir.Instr{}
 	for index, in := range block.Instrs {
@@ -282,20 +139,6 @@ func (s *speculator) keep(in *ir.Instr) {
 	s.appendTyped(in)
 	if !isRemovable(in) && in.Op != ir.OpKeep && !in.Op.IsTerminator() {
 		s.didEffect()
-	}
-}
-
-// appendTyped emits an instruction, and notes the types that its results have here.
-func (s *speculator) appendTyped(in *ir.Instr) {
-	s.append(in)
-	types := make([]ir.Type, len(in.Args))
-	for i, arg := range in.Args {
-		types[i] = s.typeOf(arg)
-	}
-	for i, result := range in.Results {
-		if t := resultType(in, types, i); t != ir.TypeAny && t != 0 {
-			s.learn(result, t)
-		}
 	}
 }
 
@@ -353,44 +196,5 @@ func (s *speculator) depart(edge ir.Edge) {
 		s.enterLoop(target, args)
 	default:
 		s.arrivals[target.ID] = append(s.arrivals[target.ID], arrival{s.knowledge, s.block, s.at, args})
-	}
-}
-
-// generalEntry returns the start of a block's general copy, which has its parameters.
-func (s *speculator) generalEntry(block *ir.Block) *ir.Block {
-	if block.Once && !block.Cold {
-		return s.fast[block.ID]
-	}
-	entry := s.generalAt(position{block, -1})
-	entry.Params = slices.Clone(block.Params)
-	return entry
-}
-
-func (s *speculator) copyGeneral(block *ir.Block) {
-	s.block, s.at, s.knowledge = s.generalEntry(block), block.Instrs[0], newKnowledge()
-	if s.plan.loops[block] != nil {
-		s.effect(ir.OpPrimitive).Primitive = pollPrimitive
-	}
-	if h := s.headers[block]; h != nil && h.isRejoined {
-		s.rejoin(block, h)
-	}
-	for index, in := range block.Instrs {
-		s.at = in
-		if next := s.general[position{block, index}]; next != nil {
-			s.jump(next)
-			s.block = next
-		}
-		if fast := s.returns[position{block, index}]; fast != nil {
-			s.jump(fast)
-			s.block = s.newBlock()
-		}
-		s.append(in.Clone())
-	}
-	succs := block.Succs
-	if last := s.block.Terminator(); last.Op == ir.OpBranch && last.Guarded {
-		last.Op, last.Args, succs = ir.OpJump, nil, succs[1:]
-	}
-	for _, edge := range succs {
-		s.block.Succs = append(s.block.Succs, ir.Edge{To: s.generalEntry(edge.To), Args: slices.Clone(edge.Args)})
 	}
 }

@@ -86,6 +86,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_is_cursor":             {"rt_is_cursor", Pure, Operand{Bool, Borrowed}, []Operand{{Int, Borrowed}}},
 		"rt_is_divisor":            {"rt_is_divisor", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_is_exact":              {"rt_is_exact", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Lasting}}},
+		"rt_is_float_or_int":       {"rt_is_float_or_int", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_is_function":           {"rt_is_function", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_is_list_position":      {"rt_is_list_position", Pure, Operand{Bool, Borrowed}, []Operand{{Int, Borrowed}}},
 		"rt_is_number":             {"rt_is_number", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},

@@ -8,6 +8,7 @@
 // Plain __builtin_expect means 90%, which lets rare calls decide what stays in registers.
 #define RT_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.995)
 #define RT_UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.995)
+#define RT_OFTEN(condition) __builtin_expect(!!(condition), 1)
 #define RT_PURE __attribute__((pure))
 #define RT_INLINE static inline __attribute__((always_inline))
 #define RT_NOINLINE __attribute__((noinline))
@@ -20,6 +21,7 @@
 #define RT_LIKELY(condition) (condition)
 #define RT_UNLIKELY(condition) (condition)
 #define RT_INLINE static inline
+#define RT_OFTEN(condition) (condition)
 #define RT_PURE
 #define RT_NOINLINE
 #define RT_COLD

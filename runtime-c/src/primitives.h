@@ -15,6 +15,12 @@ typedef String *LastingString;
 
 RT_INLINE LastingTable rt_globals(void) { return rt->globals; }
 
+// rt_is_number in a form whose first test also settles the conversion to a float that follows.
+RT_INLINE bool rt_is_float_or_int(Borrowed value) {
+    if (RT_OFTEN(value.tag == TAG_FLOAT)) return true;
+    return value.tag == TAG_INT;
+}
+
 // Equality where one side is a short string or a function, so that it is identity.
 RT_INLINE bool rt_is_same(Borrowed a, Borrowed b) { return a.as.integer == b.as.integer && a.tag == b.tag; }
 
