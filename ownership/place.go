@@ -2,6 +2,7 @@ package ownership
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/neap-lua/neap/lower/ir"
 	"github.com/neap-lua/neap/lower/primitive"
@@ -198,7 +199,25 @@ func (p *placer) before(block *ir.Block, index int) {
 	}
 	if effect == primitive.RunsLua && p.final {
 		in.Owned = slices.DeleteFunc(slices.Clone(p.live), func(root *ir.Value) bool { return p.holds[root.ID] != owned })
+		if in.Op == ir.OpCall && mayOutlastArguments(in) {
+			in.Spent = slices.DeleteFunc(slices.Clone(in.Owned), func(root *ir.Value) bool { return !p.isSpent(root, in, index) })
+		}
 	}
+}
+
+// isSpent reports whether a call has a value that may head a long list as just one argument, and is its last use.
+func (p *placer) isSpent(root *ir.Value, call *ir.Instr, index int) bool {
+	mentions := slices.DeleteFunc(slices.Clone(call.Args), func(arg *ir.Value) bool { return p.track(arg) != root })
+	return p.lastUse[root.ID] == index && len(mentions) == 1 && p.track(call.Args[0]) != root && root.Type.May(ir.TypeTable|ir.TypeClosure)
+}
+
+// mayOutlastArguments reports whether a callee is likely to run on after it has lost its arguments.
+func mayOutlastArguments(call *ir.Instr) bool {
+	if call.Callee != nil {
+		return call.Callee.ReturnsPack
+	}
+	callee := call.Args[0].Const
+	return callee == nil || callee.Kind != ir.ConstBuiltin || strings.HasSuffix(callee.Text, "pcall")
 }
 
 func (p *placer) after(in *ir.Instr, index int) {

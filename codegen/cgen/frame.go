@@ -142,6 +142,12 @@ func (fr *frame) site(f *ir.Function, in *ir.Instr) int {
 		}
 		inlinedAt = fr.inlined[outer]
 	}
+	spent := 0
+	for _, value := range in.Spent {
+		if fr.isTakeable(value) {
+			spent |= 1 << fr.slots[value]
+		}
+	}
 	kind := "SITE_OPERATOR"
 	switch {
 	case in.Tail:
@@ -151,10 +157,13 @@ func (fr *frame) site(f *ir.Function, in *ir.Instr) int {
 	case in.Primitive == "rt_safepoint" || in.Primitive == "rt_poll":
 		kind = "SITE_SAFEPOINT"
 	}
-	fr.sites = append(fr.sites, fmt.Sprintf("{%d, %d, %d, %d, %d, %s}",
-		in.Pos.Line, fr.functions.index(in.Source(f)), inlinedAt, fr.operandNames(in), fr.bitmap(in.Owned), kind))
+	fr.sites = append(fr.sites, fmt.Sprintf("{%d, %d, %d, %d, %d, %s, %d}",
+		in.Pos.Line, fr.functions.index(in.Source(f)), inlinedAt, fr.operandNames(in), fr.bitmap(in.Owned), kind, spent))
 	return len(fr.sites) - 1
 }
+
+// isTakeable reports whether a site can say that a value's slot is spent.
+func (fr *frame) isTakeable(value *ir.Value) bool { return fr.slots[value] < 16 }
 
 func (fr *frame) operandNames(in *ir.Instr) int {
 	var text strings.Builder

@@ -2,6 +2,7 @@ package cgen
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,14 +65,14 @@ func (b *body) instruction() {
 func (b *body) count() {
 	value, verb := b.in.Args[0], "rt_"+b.in.Op.String()
 	switch form := formOf(value.Type); {
+	case b.in.Op == ir.OpRelease && slices.Contains(b.spent, value) && b.frame.isTakeable(value):
+		b.emit("%s(rt_load(&%sframe.slots[%d]));", b.inlineIfHot(verb), b.scope, b.frame.slots[value])
 	case value.Type == ir.TypeSlot:
 		b.emit("rt_release(rt_load(%s));", b.operand(value, form))
 	case form != valueForm && (b.isHot() || b.in.Op == ir.OpRetain):
 		b.emit("%s_object(%s);", verb, b.operand(value, form))
-	case b.isHot():
-		b.emit("%s(%s);", verb, b.boxed(value))
 	default:
-		b.emit("%s_cold(%s);", verb, b.boxed(value))
+		b.emit("%s(%s);", b.inlineIfHot(verb), b.boxed(value))
 	}
 }
 
@@ -113,12 +114,12 @@ func (b *body) store() {
 	}
 }
 
-// allocate spells a call of an allocating function, inline only where that pays.
-func (b *body) allocate(function string, args ...string) string {
-	if !b.isHot() {
-		function += "_cold"
+// inlineIfHot names an inline function of the runtime, or in rare code its compact twin.
+func (b *body) inlineIfHot(function string) string {
+	if b.isHot() {
+		return function
 	}
-	return call(function, args...)
+	return function + "_cold"
 }
 
 func (b *body) newTable() {
@@ -130,7 +131,7 @@ func (b *body) newTable() {
 	}
 	b.used[in.Result().ID] = true
 	args := []string{shape, strconv.Itoa(len(slots)), strconv.Itoa(len(items))}
-	made := b.allocate("rt_new_table", args...)
+	made := call(b.inlineIfHot("rt_new_table"), args...)
 	if b.isHot() && !in.KeepsSize {
 		made = call("rt_new_table_at", append([]string{fmt.Sprintf("&data.tables[%d]", b.tableSites)}, args...)...)
 		b.tableSites++
@@ -151,7 +152,7 @@ func (b *body) newTable() {
 func (b *body) newCell() {
 	cell, content := b.in.Result(), b.boxed(b.in.Args[0])
 	if cell.Type != ir.TypeSlot {
-		b.assign(cell, b.allocate("rt_new_cell", content), forms[ir.TypeCell])
+		b.assign(cell, call(b.inlineIfHot("rt_new_cell"), content), forms[ir.TypeCell])
 		return
 	}
 	var place string
@@ -166,7 +167,7 @@ func (b *body) newCell() {
 
 func (b *body) newClosure() {
 	f, result := b.in.Function, b.in.Result()
-	made := b.allocate("rt_new_closure", b.info(f), b.thunk(f), strconv.Itoa(len(f.Captures)))
+	made := call(b.inlineIfHot("rt_new_closure"), b.info(f), b.thunk(f), strconv.Itoa(len(f.Captures)))
 	if f.Storage == ir.OnStack {
 		name := b.lasting(b.context(f), fmt.Sprintf("context%d", result.ID))
 		b.contexts = append(b.contexts, f)

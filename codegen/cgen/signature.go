@@ -153,7 +153,9 @@ func (u *unit) writeThunk(f *ir.Function) {
 	}
 	for i, param := range f.Params {
 		arg := fmt.Sprintf("rt_nth(%d, count, args)", i)
-		if param.Owned {
+		if param.Owned && mayHoldOthers(param) {
+			arg = call("rt_adopt", arg)
+		} else if param.Owned {
 			arg = call("rt_retain", arg)
 		}
 		args = append(args, convert(arg, valueForm, formOf(param.Type)))
@@ -177,6 +179,12 @@ func (u *unit) writeThunk(f *ir.Function) {
 	default:
 		u.printf("    result0 = %s;\n    return %s;\n}\n", call(name, args...), pack(results))
 	}
+}
+
+// mayHoldOthers reports whether a parameter is likely to keep other objects alive.
+func mayHoldOthers(param *ir.Value) bool {
+	g := param.Guess
+	return g == nil || g.Vague || g.Types.May(ir.TypeTable|ir.TypeFunction|ir.TypeOther)
 }
 
 // pack spells owned values as one.

@@ -89,6 +89,8 @@ type NativeInstr struct {
 	// Owned lists the references that the function holds while the instruction
 	// runs, if it may raise or yield: unwinding releases exactly these.
 	Owned []*Value
+	// Spent lists those that a call lends for the last time. The callee may take them over.
+	Spent []*Value
 }
 
 // notes returns the decisions in text, for the printer.

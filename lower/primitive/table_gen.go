@@ -7,6 +7,7 @@ import "sync"
 var table = sync.OnceValue(func() map[string]*Primitive {
 	return map[string]*Primitive{
 		"rt_add":                   {"rt_add", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
+		"rt_adopt":                 {"rt_adopt", Pure, Operand{Value, Owned}, []Operand{{Value, Borrowed}}},
 		"rt_band":                  {"rt_band", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
 		"rt_bnot":                  {"rt_bnot", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}}},
 		"rt_bor":                   {"rt_bor", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},

@@ -166,9 +166,43 @@ Results rt_tail_call_spread(Borrowed callee, int count, const Value *args, int m
     return results;
 }
 
+extern const Closure rt_builtin_base_pcall, rt_builtin_base_xpcall;
+
+// The compiled frame that made the current call, perhaps through pcall, and its spent slots.
+static unsigned spent_slots(Value **slots) {
+    Frame *frame = rt->frame;
+    if (frame != NULL && frame->map == NULL && frame->site == FRAME_BUILTIN &&
+        (frame->closure == &rt_builtin_base_pcall || frame->closure == &rt_builtin_base_xpcall))
+        frame = frame->caller;
+    if (frame == NULL || frame->map == NULL) return 0;
+    *slots = rt_frame_slots(frame);
+    return frame->map->sites[frame->site].spent;
+}
+
+Owned rt_adopt(Borrowed argument) {
+    if (!rt_is_counted(argument)) return argument;
+    Value *slot = NULL;
+    for (unsigned spent = spent_slots(&slot); spent != 0; spent >>= 1, slot++) {
+        if ((spent & 1) && slot->tag == argument.tag && slot->as.object == argument.as.object) {
+            rt_put(slot, rt_nil());
+            return argument;
+        }
+    }
+    return rt_retain(argument);
+}
+
+// The function that was given them has returned, and its tail calls may go on for ever.
+static void release_spent_arguments(void) {
+    if (rt->frame == NULL || rt->frame->map == NULL) return;
+    Value *slot = NULL;
+    for (unsigned spent = spent_slots(&slot); spent != 0; spent >>= 1, slot++)
+        if (spent & 1) rt_replace(slot, rt_nil());
+}
+
 // Outer tail calls may have spent the budget, so it starts afresh here. On a deep stack it does not,
 // or recursion through chains of tail calls would overflow early.
 Results rt_run_tail_calls(Results pending) {
+    release_spent_arguments();
     int budget = rt->tail_budget;
     const Segment *segment = rt->running->segment;
     if (segment == NULL || segment->rank <= RT_MAIN_RANK) rt->tail_budget = RT_TAIL_BUDGET;

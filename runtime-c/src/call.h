@@ -39,6 +39,10 @@ RT_RUNS_LUA Owned rt_first_slow(Results results);
 RT_RUNS_LUA void rt_take_slow(Results results, int count, Value *out);
 RT_RUNS_LUA Results rt_tail_call_slow(Borrowed callee, int count, const Value *args);
 
+// A reference of its own to an argument, for a function that assigns to the parameter. It takes
+// the caller's if it can, or a loop that walks a lazy list would keep all of it through its head.
+Owned rt_adopt(Borrowed argument);
+
 // Like rt_call, but the results may be unsettled.
 RT_INLINE RT_RUNS_LUA Results rt_invoke(Borrowed callee, int count, const Value *args) {
     if (RT_UNLIKELY(!rt_is_function(callee))) return rt_call(callee, count, args);

@@ -31,6 +31,9 @@ typedef struct Site {
     // bit i % 32 of word i / 32 says that slot i is owned.
     uint32_t owned;
     uint8_t kind; // a SiteKind
+    // Bit i says that slot i is an argument which the function only releases after the call.
+    // The callee may take that reference, and leave nil.
+    uint16_t spent;
 } Site;
 
 typedef struct CodeMap {
