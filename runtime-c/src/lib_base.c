@@ -26,7 +26,7 @@ static RT_NORETURN void raise_at(Borrowed error, int64_t level) {
                                                   : error);
 }
 
-RT_BUILTIN(base, error) { raise_at(rt_argument(args, 1), rt_optional_integer(args, 2, 1)); }
+RT_BUILTIN(base, error) { raise_at(rt_argument(args, 1), (int)rt_optional_integer(args, 2, 1)); }
 
 RT_INLINE Results assert_holds(Arguments args) {
     return rt_is_truthy(rt_argument(args, 1)) ? rt_retain_all(args.count, args.items) : rt_failure();
@@ -228,6 +228,11 @@ RT_BUILTIN(base, ipairs) {
 
 static int optional_int(Arguments args, int position) { return (int)rt_optional_integer(args, position, 0); }
 
+// PUC Lua keeps a percentage as a byte that counts fours.
+static int percentage(Arguments args, int position) {
+    return (uint8_t)(optional_int(args, position) / 4) * 4;
+}
+
 static Owned switch_collector_mode(bool is_generational) {
     bool was_generational = rt->control->is_generational;
     rt->control->is_generational = is_generational;
@@ -254,13 +259,13 @@ RT_BUILTIN(base, collectgarbage) {
         return rt_int(0);
     case COUNT: return rt_float((double)rt_heap_bytes() / 1024);
     case STEP: return rt_bool(rt_collect_step(optional_int(args, 2)));
-    case SETPAUSE: return rt_int(rt_set_collector_pause(optional_int(args, 2)));
-    case SETSTEPMUL: return rt_int(set_step_multiplier(optional_int(args, 2)));
+    case SETPAUSE: return rt_int(rt_set_collector_pause(percentage(args, 2)));
+    case SETSTEPMUL: return rt_int(set_step_multiplier(percentage(args, 2)));
     case ISRUNNING: return rt_bool(rt_collector_is_running());
     case GENERATIONAL: return switch_collector_mode(true);
     case INCREMENTAL:
-        if (optional_int(args, 2) != 0) rt_set_collector_pause(optional_int(args, 2));
-        if (optional_int(args, 3) != 0) set_step_multiplier(optional_int(args, 3));
+        if (optional_int(args, 2) != 0) rt_set_collector_pause(percentage(args, 2));
+        if (optional_int(args, 3) != 0) set_step_multiplier(percentage(args, 3));
         return switch_collector_mode(false);
     default: rt_set_collector_running(option == RESTART); return rt_int(0);
     }

@@ -11,7 +11,7 @@ RT_BUILTIN(debug, traceback) {
     Value message = rt_argument(args, shift + 1);
     if (message.tag != TAG_NIL && message.tag != TAG_STRING && !rt_is_number(message))
         return rt_retain(message);
-    int64_t depth = rt_optional_integer(args, shift + 2, coroutine == rt->running);
+    int depth = (int)rt_optional_integer(args, shift + 2, coroutine == rt->running);
     return rt_string(rt_traceback(coroutine, rt_optional_string(args, shift + 1), depth));
 }
 

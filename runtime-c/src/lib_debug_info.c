@@ -65,7 +65,7 @@ RT_BUILTIN(debug, getinfo) {
     Value subject = rt_argument(args, shift + 1);
     if (rt_is_function(subject))
         level = (Level){.function = subject.as.closure->info, .closure = subject.as.closure, .line = -1};
-    else if (rt_find_level(coroutine, rt_check_integer(args, shift + 1), &level))
+    else if (rt_find_level(coroutine, (int)rt_check_integer(args, shift + 1), &level))
         call = rt_call_name(&level);
     else
         return rt_nil();

@@ -1,4 +1,5 @@
-local function trace(label) print((debug.traceback(label, 2))) end
+local function show(traceback) print((traceback:gsub("main chunk.*", "main chunk"))) end
+local function trace(label) show(debug.traceback(label, 2)) end
 
 local shapes = {}
 function shapes.field() trace("named by the call") end
@@ -23,7 +24,7 @@ local function nested(n)
 end
 nested(40)
 
-print(select(2, xpcall(function() return string.rep() end, debug.traceback)))
+show(select(2, xpcall(function() return string.rep() end, debug.traceback)))
 
 local paused = coroutine.create(function() pcall(coroutine.yield) end)
 print(debug.traceback(paused, "fresh"))
