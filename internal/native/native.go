@@ -70,10 +70,12 @@ func inline(c *compilation) {
 		if round > 0 {
 			optimise.Guess(c.Program)
 		}
-		optimise.Inline(c.Program)
-		optimise.Infer(c.Program)
-		optimise.PromoteCells(c.Program)
-		optimise.Infer(c.Program)
+		if !optimise.Inline(c.Program) {
+			return
+		}
+		if optimise.Infer(c.Program); optimise.PromoteCells(c.Program) {
+			optimise.Infer(c.Program)
+		}
 	}
 }
 

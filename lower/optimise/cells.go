@@ -11,8 +11,13 @@ import (
 //
 //	local sum = 0                              local sum = 0
 //	each(list, function(v) sum = sum + v end)  for i = 1, #list do sum = sum + list[i] end
-func PromoteCells(p *Program) {
+//
+// It reports whether it changed any.
+func PromoteCells(p *Program) (changed bool) {
 	for _, f := range p.Functions() {
+		if f.Compact {
+			continue
+		}
 		dissolveKeptClosures(f)
 		definitions, needed := f.Definitions(), map[*ir.Value]bool{}
 		eachUse(f, func(in *ir.Instr, value *ir.Value) {
@@ -34,8 +39,10 @@ func PromoteCells(p *Program) {
 		}
 		if len(contents) > 0 {
 			toSSA(f)
+			changed = true
 		}
 	}
+	return changed
 }
 
 func promote(e *emitter, in *ir.Instr, content func(*ir.Value) *ir.Value, keeps bool) bool {

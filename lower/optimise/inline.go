@@ -27,9 +27,11 @@ const (
 //
 // A likely callee that is too large is called directly instead. Operators that are
 // likely to meet a metamethod first become calls of it.
-func Inline(p *Program) {
+//
+// It reports whether it changed anything.
+func Inline(p *Program) (changed bool) {
 	if p.InspectsFrames {
-		return
+		return false
 	}
 	functions := p.Functions()
 	cycles := ir.Components(functions, func(f *ir.Function) []*ir.Function {
@@ -55,8 +57,10 @@ func Inline(p *Program) {
 		}
 		if n.changed {
 			toSSA(f)
+			changed = true
 		}
 	}
+	return changed
 }
 
 func likelyCallees(in *ir.Instr) []*ir.Function {
