@@ -47,7 +47,7 @@ func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
 		c.replaced[f.Self] = closureConstant(f)
 	}
 	depths := f.LoopDepths()
-	runsOnce := f.Chunk == c.p.Main && f.Parent == nil && !c.p.ManyStates
+	runsOnce := f.Chunk == c.p.Main && f.Parent == nil && !c.p.ManyStates && !c.p.InspectsFrames
 	once := map[*ir.Value]bool{}
 	for _, block := range f.Blocks {
 		straight := runsOnce && depths[block.ID] == 0
@@ -61,7 +61,7 @@ func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
 			}
 			switch {
 			case in.Op == ir.OpClosure:
-				c.eraseFields(in, once, f.Parent == nil && depths[block.ID] == 0)
+				c.eraseFields(in, once, f.Parent == nil && depths[block.ID] == 0 && !c.p.InspectsFrames)
 			case in.Op == ir.OpCapture && f.Parent != nil:
 				c.redirectCapture(in, erased, newIndex)
 			}

@@ -253,7 +253,7 @@ func (n *inference) call(in *ir.Instr) *summary {
 	args := in.Fixed()[1:]
 	for i, arg := range args {
 		// What is not a function may have a __call that sees the arguments.
-		if callee == nil || i >= len(callee.params) || !n.of(in.Args[0]).types.Is(ir.TypeFunction|ir.TypeNil) {
+		if callee == nil || i >= len(callee.params) || !n.of(in.Args[0]).types.Is(ir.TypeFunction) {
 			n.expose(n.of(arg).code)
 		}
 	}

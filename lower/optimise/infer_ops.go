@@ -147,10 +147,13 @@ func resultType(in *ir.Instr, args []ir.Type, i int) ir.Type {
 		all |= arg
 	}
 	switch in.Op {
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpFloorDiv, ir.OpMod, ir.OpNegate, ir.OpDiv, ir.OpPow,
-		ir.OpBitAnd, ir.OpBitOr, ir.OpBitXor, ir.OpShiftLeft, ir.OpShiftRight, ir.OpBitNot:
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpFloorDiv, ir.OpMod, ir.OpNegate, ir.OpDiv, ir.OpPow:
 		if all.Is(ir.TypeNumber) {
 			return ir.ArithmeticType(in.Op, args[0], args[len(args)-1])
+		}
+	case ir.OpBitAnd, ir.OpBitOr, ir.OpBitXor, ir.OpShiftLeft, ir.OpShiftRight, ir.OpBitNot:
+		if all.Is(ir.TypeInt) { // a float with a fraction goes to the metatable of numbers
+			return ir.TypeInt
 		}
 	case ir.OpEqual, ir.OpLess, ir.OpLessEqual:
 		return ir.TypeBool

@@ -9,7 +9,8 @@
 // Code that is not expected to run much gains little from the C compiler's slower passes.
 #if defined(RT_COMPACT_UNIT) && defined(__OPTIMIZE__) && defined(__GNUC__) && !defined(__clang__)
 #pragma GCC optimize("O1", "fp-contract=off", "no-math-errno", "no-tree-fre", "no-tree-dse", "no-dse")
-#pragma GCC optimize("no-tree-pta", "no-tree-dominator-opts", "no-tree-sink", "no-ipa-modref", "no-tree-reassoc")
+#pragma GCC optimize("no-tree-pta", "no-tree-dominator-opts", "no-tree-sink", "no-ipa-modref",               \
+                     "no-tree-reassoc")
 #pragma GCC optimize("no-move-loop-invariants", "no-if-conversion", "no-if-conversion2", "no-thread-jumps")
 #endif
 
