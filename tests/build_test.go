@@ -82,6 +82,8 @@ func TestBuildErrors(t *testing.T) {
 		{"neap build -O9 hello.lua", "the level is 0"},
 		{"neap build --nothing hello.lua", "unknown flag: --nothing"},
 		{"neap dump nothing hello.lua", "nothing"},
+		{"neap run utf16.lua", "the file is encoded as UTF-16"},
+		{"neap run compiled.lua", "precompiled"},
 		{"neap explain syntax.lua", "syntax.lua:2:5: "},
 		{"neap biuld hello.lua", "Did you mean this?\n\tbuild"},
 	} {
@@ -240,6 +242,23 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 	f.neap("--version").exits(0).mentions("neap ", "(Lua 5.4)")
 	f.neap("completion", "bash").exits(0).mentions("complete ")
 	f.neap("__complete", "dump", "").exits(0).mentions("bytecode\n")
+	f.neap("__complete", "build", "--disable", "").exits(0).mentions("inline\n")
+}
+
+func TestColourAndProgressOnlyOnATerminal(t *testing.T) {
+	t.Parallel()
+	suite.Slow(t, "script")
+	f := newFolder(t, nil).with("TERM=xterm", "NO_COLOR=")
+	const onTerminal = `script -qc 'neap build missing.lua' /dev/null`
+	f.shell(onTerminal).mentions("\x1b[1;31mneap:\x1b[0m cannot read")
+	for _, plain := range []outcome{f.with("NO_COLOR=1").shell(onTerminal), f.shell("neap build missing.lua 2>&1")} {
+		if !strings.HasPrefix(plain.stdout, "neap: cannot read") {
+			plain.fatalf("want no colour")
+		}
+	}
+	// Progress starts after a second.
+	f.write("slow.lua", "os.execute 'sleep 0.6'")
+	f.shell(`script -qc 'neap check --skip-valgrind slow.lua' /dev/null`).mentions("\r\x1b[Kprograms checked: ")
 }
 
 func TestDumpShowsEachStage(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/neap-lua/neap/internal/build"
 	"github.com/neap-lua/neap/internal/console"
+	"github.com/neap-lua/neap/internal/native"
 )
 
 // compilerGCPercent trades memory for about a quarter of the time of translation.
@@ -108,7 +109,7 @@ STAGE is ast, ir, bytecode, owned, c, or the name of a pass.`,
 		Args: needs(2, "a stage and a Lua file"),
 		ValidArgsFunction: func(command *cobra.Command, given []string, word string) ([]string, cobra.ShellCompDirective) {
 			if len(given) == 0 {
-				return []string{"ast", "ir", "bytecode", "owned", "c"}, cobra.ShellCompDirectiveNoFileComp
+				return append([]string{"ast", "ir", "bytecode", "owned", "c"}, native.OptionalPasses()...), cobra.ShellCompDirectiveNoFileComp
 			}
 			return completeLuaFiles(command, given, word)
 		},

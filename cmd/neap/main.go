@@ -17,6 +17,7 @@ import (
 
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/internal/console"
+	"github.com/neap-lua/neap/internal/native"
 )
 
 const interruptedStatus = 130
@@ -57,6 +58,10 @@ func rootCommand(messages *console.Console) *cobra.Command {
 	root.SetVersionTemplate("neap {{.Version}} (Lua 5.4)\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(runCommand(), buildCommand(messages), checkCommand(messages), dumpCommand(), explainCommand())
+	for _, command := range root.Commands() {
+		// A command without this flag refuses it, which does no harm.
+		_ = command.RegisterFlagCompletionFunc("disable", cobra.FixedCompletions(native.OptionalPasses(), cobra.ShellCompDirectiveNoFileComp))
+	}
 	return root
 }
 

@@ -111,12 +111,15 @@ func (s *Suite) checkReportPath(programs []string) error {
 	return safefile.CheckWritable(s.JUnit)
 }
 
+const checking = "programs checked"
+
 // checkAll prints each result as soon as those before it are known.
 func (s *Suite) checkAll(ctx context.Context, programs []string, output, messages *console.Console) ([]*Result, error) {
 	defer messages.ClearProgress()
 	results := make([]*Result, len(programs))
 	var mutex sync.Mutex
 	done, printed := 0, 0
+	messages.Progress(checking, done, len(programs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.Jobs)
 	for i, program := range programs {
@@ -133,7 +136,7 @@ func (s *Suite) checkAll(ctx context.Context, programs []string, output, message
 				writeText(output, results[printed])
 			}
 			if done++; done < len(programs) {
-				messages.Progress("programs checked", done, len(programs))
+				messages.Progress(checking, done, len(programs))
 			}
 			return nil
 		})

@@ -38,6 +38,7 @@ type Console struct {
 
 	mutex     sync.Mutex
 	nextShown time.Time // progress is silent until then
+	waiting   string    // the progress to show by then, on a terminal
 	showing   bool
 }
 
@@ -49,6 +50,7 @@ func New(output io.Writer) *Console {
 	c.nextShown = time.Now().Add(logInterval)
 	if terminal {
 		c.nextShown = time.Now().Add(terminalDelay)
+		time.AfterFunc(terminalDelay, c.showWaiting)
 	}
 	return c
 }
@@ -78,10 +80,22 @@ func (c *Console) Printf(format string, arguments ...any) {
 func (c *Console) Progress(activity string, done, total int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if time.Now().Before(c.nextShown) {
-		return
+	c.waiting = fmt.Sprintf("%s: %d of %d", activity, done, total)
+	if !time.Now().Before(c.nextShown) {
+		c.show()
 	}
-	line := fmt.Sprintf("%s: %d of %d", activity, done, total)
+}
+
+func (c *Console) showWaiting() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.waiting != "" {
+		c.show()
+	}
+}
+
+func (c *Console) show() {
+	line := c.waiting
 	if c.terminal {
 		line = eraseLine + line
 		c.showing = true
@@ -96,7 +110,7 @@ func (c *Console) Progress(activity string, done, total int) {
 func (c *Console) ClearProgress() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.showing {
+	if c.waiting = ""; c.showing {
 		_, _ = io.WriteString(c.output, eraseLine)
 		c.showing = false
 	}

@@ -169,6 +169,7 @@ func (w *workspace) compileAll(ctx context.Context, sources []File) ([]string, e
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return len(sources[b].Text) - len(sources[a].Text) })
 
+	w.Progress(w.done, w.total)
 	objects := make([]string, len(sources))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
