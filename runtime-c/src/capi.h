@@ -108,14 +108,6 @@ RT_RUNS_LUA void rt_api_push_results(ValueStack *stack, Results results, int wan
 
 RT_INLINE Owned rt_api_take(ValueStack *stack) { return rt_load(&stack->values[--stack->count]); }
 
-// Takes the values at the top, of which there are at most RT_MAX_RESULTS.
-RT_INLINE Results rt_api_take_results(ValueStack *stack, int count) {
-    if (count <= 1) return count == 1 ? rt_api_take(stack) : rt_no_results();
-    Pack *pack = count <= 8 ? rt_new_pack(count) : rt_reserve_pack(count);
-    while (count-- > 0) rt_put(&pack->items[count], rt_api_take(stack));
-    return rt_pack_results(pack);
-}
-
 // Releases the values from a position, which is not above the top, up.
 RT_INLINE void rt_api_truncate(ValueStack *stack, uint32_t position) {
     const Value *first = stack->values + position, *end = stack->values + stack->count;

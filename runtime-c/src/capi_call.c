@@ -10,7 +10,7 @@
 // pack that takes their place.
 RT_INLINE const Value *pin_arguments(ValueStack *stack, int count, Value few[FEW_ARGUMENTS]) {
     if (RT_UNLIKELY(count > FEW_ARGUMENTS)) {
-        Results pack = rt_api_take_results(stack, count);
+        Results pack = rt_take_results(stack, (uint32_t)count);
         rt_api_push(stack, pack);
         return pack.as.pack->items;
     }

@@ -71,7 +71,7 @@ static RT_NOINLINE int run_continuations(CFrame *frame, uint32_t base) {
     while (count < 0) {
         if (frame->yielded >= 0) {
             running->unyieldable--;
-            Results arguments = rt_yield(rt_api_take_results(stack, frame->yielded));
+            Results arguments = rt_yield(rt_take_results(stack, (uint32_t)frame->yielded));
             running->unyieldable++;
             stack->base = base;
             count = rt_results_count(&arguments);
@@ -109,7 +109,7 @@ static Results call_c_function(Closure *self, int count, const Value *args) {
                  (int)(stack->count - base));
     running->unyieldable--;
     if (RT_UNLIKELY(running->pending_close != NULL)) rt_api_close_slots(stack, base);
-    Results results = rt_api_take_results(stack, count);
+    Results results = rt_take_results(stack, (uint32_t)count);
     rt_leave(&frame.frame);
     rt_api_truncate(stack, base);
     stack->base = outer_base;

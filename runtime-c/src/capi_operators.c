@@ -36,7 +36,7 @@ void lua_concat(lua_State *state, int count) {
     if (count == 0) rt_api_push(stack, rt_retain(rt_string(rt->empty_string)));
     if (count <= 1) return;
     // Unlike the stack, a pack stays where it is while __concat runs.
-    const Pack *operands = rt_hold(rt_api_take_results(stack, count)).as.pack;
+    const Pack *operands = rt_hold(rt_take_results(stack, (uint32_t)count)).as.pack;
     Value result = rt_concat(count, operands->items);
     rt_release(rt_unhold());
     rt_api_push_new(stack, result);

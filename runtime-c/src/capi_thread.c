@@ -46,7 +46,7 @@ int lua_status(lua_State *state) {
 int lua_resume(lua_State *state, RT_UNUSED lua_State *from, int count, int *result_count) {
     ValueStack *stack = rt_api_enter(state);
     Coroutine *thread = rt_api_thread(stack);
-    Results arguments = rt_api_take_results(stack, count), outcome;
+    Results arguments = rt_take_results(stack, (uint32_t)count), outcome;
     if (thread->status == COROUTINE_DEAD && stack->count > 0) make_fresh(thread);
     bool runs = rt_resume_problem(thread) == NULL;
     if (runs) stack->base = 0;

@@ -49,13 +49,18 @@ RT_INLINE Owned rt_draft_finish(Draft *draft) {
     return draft->string ? rt_string(draft->string) : rt_text_value(draft->short_bytes, draft->length);
 }
 
+// Takes the values at the top of a stack as results.
+RT_INLINE Results rt_take_results(ValueStack *stack, uint32_t count) {
+    if (count <= 1) return count == 1 ? rt_load(&stack->values[--stack->count]) : rt_no_results();
+    Pack *pack = count <= 8 ? rt_new_pack(count) : rt_reserve_pack(count);
+    stack->count -= count;
+    for (uint32_t i = 0; i < count; i++) rt_put(&pack->items[i], rt_load(&stack->values[stack->count + i]));
+    return rt_pack_results(pack);
+}
+
 // Takes everything held since `mark` as results.
 static inline Results rt_held_results(HoldMark mark) {
-    HoldMark count = rt_hold_mark() - mark;
-    if (count <= 1) return count == 1 ? rt_unhold() : rt_no_results();
-    Pack *pack = count <= 8 ? rt_new_pack(count) : rt_reserve_pack(count);
-    while (count-- > 0) rt_put(&pack->items[count], rt_unhold());
-    return rt_pack_results(pack);
+    return rt_take_results(&rt->running->held, rt_hold_mark() - mark);
 }
 
 // A userdata of zeroed bytes that lives in the registry until the state closes.
