@@ -52,6 +52,9 @@ func (n *inliner) inline(e *emitter, call *ir.Instr, closure *ir.Value, callee *
 		block := blocks[id]
 		block.Params = c.all(source.Params)
 		for _, in := range source.Instrs {
+			if in.Op.IsTerminator() && len(source.Succs) == 0 && n.p.WatchesLifetimes && len(callee.Captures) > 0 {
+				block.Instrs = append(block.Instrs, call.Derive(ir.OpKeep, nil, closure)) // a running closure keeps its variables
+			}
 			block.Instrs = append(block.Instrs, c.instr(in))
 		}
 		for _, edge := range source.Succs {
