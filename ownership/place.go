@@ -99,7 +99,11 @@ func (p *placer) holdOf(operand *ir.Value) hold {
 
 func (p *placer) emit(op ir.Op, value *ir.Value) {
 	if p.final {
-		p.output = append(p.output, p.at.Derive(op, nil, value))
+		count := p.at.Derive(op, nil, value)
+		if op == ir.OpRelease && slices.Contains(p.at.Spent, value) {
+			count.Spent = count.Args
+		}
+		p.output = append(p.output, count)
 	}
 }
 

@@ -29,7 +29,6 @@ type body struct {
 	in       *ir.Instr
 	isLinked bool
 	stored   spills
-	spent    []*ir.Value // by the latest site
 }
 
 // line is a statement, or the start of a block.
@@ -101,7 +100,7 @@ func (b *body) writeBlocks(blocks []*ir.Block) {
 	slices.SortStableFunc(order[1:], func(x, y *ir.Block) int { return rank(x) - rank(y) })
 	for i, block := range order {
 		b.block, b.isLinked, b.stored = block, b.frame.linked[block.ID] || b.parts != nil, b.frame.enter(block)
-		b.lines, b.spent = append(b.lines, line{block: block}), nil
+		b.lines = append(b.lines, line{block: block})
 		for _, b.in = range block.Instrs {
 			b.prepare()
 			b.instruction()
@@ -237,7 +236,6 @@ func (b *body) prepare() {
 	if !isSite(b.in) {
 		return
 	}
-	b.spent = b.in.Spent
 	var text strings.Builder
 	if !b.isLinked {
 		b.isLinked = true

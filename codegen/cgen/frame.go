@@ -169,7 +169,8 @@ func (fr *frame) operandNames(in *ir.Instr) int {
 	var text strings.Builder
 	for _, name := range in.Names {
 		if name.Kind != "" {
-			text.WriteString(name.Kind + " '" + strings.NewReplacer("\n", "\\n", "\x00", "").Replace(name.Text) + "'")
+			shown, _, _ := strings.Cut(name.Text, "\x00")
+			text.WriteString(name.Kind + " '" + shown + "'")
 		}
 		text.WriteByte('\n')
 	}

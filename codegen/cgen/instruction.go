@@ -2,7 +2,6 @@ package cgen
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -65,7 +64,7 @@ func (b *body) instruction() {
 func (b *body) count() {
 	value, verb := b.in.Args[0], "rt_"+b.in.Op.String()
 	switch form := formOf(value.Type); {
-	case b.in.Op == ir.OpRelease && slices.Contains(b.spent, value) && b.frame.isTakeable(value):
+	case len(b.in.Spent) > 0 && b.frame.isTakeable(value):
 		b.emit("%s(rt_load(&%sframe.slots[%d]));", b.inlineIfHot(verb), b.scope, b.frame.slots[value])
 	case value.Type == ir.TypeSlot:
 		b.emit("rt_release(rt_load(%s));", b.operand(value, form))
@@ -105,9 +104,9 @@ func (b *body) store() {
 	in := b.in
 	value := in.Args[len(in.Args)-1]
 	switch form := formOf(in.Mask); {
-	case in.Mask.May(ir.TypeCounted) && !in.Guarded:
+	case in.Mask.May(ir.TypeCounted) && !in.Initialises:
 		b.emit("rt_replace(%s, %s);", b.place(), b.boxed(value))
-	case (form == intForm || form == floatForm) && !in.Guarded: // the tag never changes
+	case (form == intForm || form == floatForm) && !in.Initialises: // the tag never changes
 		b.emit("rt_put_%s(%s, %s);", form.member, b.place(), b.operand(value, form))
 	default:
 		b.emit("rt_put(%s, %s);", b.place(), b.boxed(value))

@@ -138,7 +138,7 @@ func (a *analysis) resultsOf(f *function) list {
 
 // Event returns the name of an operator's metamethod, or "".
 func Event(op ir.Op) string {
-	if op < ir.OpAdd || op > ir.OpLessEqual || op == ir.OpNot {
+	if !op.HasMetamethod() {
 		return ""
 	}
 	return "__" + op.String()
@@ -195,7 +195,7 @@ func (a *analysis) hint(in *ir.Instr) {
 				continue
 			}
 			handler := a.handler(operand, event)
-			in.Overloaded = in.Overloaded || handler.types.May(ir.TypeFunction) && (len(operand.objects) > 0 || in.Op < ir.OpLength)
+			in.Overloaded = in.Overloaded || handler.types.May(ir.TypeFunction) && (len(operand.objects) > 0 || in.Op.IsArithmetic())
 			if i == 0 && in.Overloaded && operand.types&^ir.TypeFalsy == ir.TypeTable {
 				in.Handler = describe(handler)
 			}

@@ -75,21 +75,22 @@ type NativeInstr struct {
 	Inlined   *Instr    // the call that this instruction was inlined at
 	Origin    *Function // the function whose source it comes from, if inlined
 
-	Tail      bool // a call that the source makes as a tail call
-	Unsettled bool // its pack may be a pending tail call, and is returned as it is
-	Pinned    bool // an allocation that stays, even unused, because it paces the collector
-	// Guarded says that a test has ruled out the rare case: a division by zero, a
-	// step of zero, or a store over a value that needs a release. On a branch it says
-	// that the second successor is right whatever the condition.
-	Guarded   bool
-	Immutable bool // a load from a place that is written once
+	Tail        bool // a call that the source makes as a tail call
+	Unsettled   bool // its pack may be a pending tail call, and is returned as it is
+	Pinned      bool // an allocation that stays, even unused, because it paces the collector
+	Nonzero     bool // a test has ruled out a divisor or a step of zero
+	Optional    bool // a branch whose second successor is right whatever the condition
+	Tried       bool // a call whose likely callees have been tested for already
+	Initialises bool // the first store to a static, so there is nothing to release
+	Immutable   bool // a load from a place that is written once
 
 	Hint
 
 	// Owned lists the references that the function holds while the instruction
 	// runs, if it may raise or yield: unwinding releases exactly these.
 	Owned []*Value
-	// Spent lists those that a call lends for the last time. The callee may take them over.
+	// Spent lists those that a call lends for the last time. The callee may take them
+	// over, so the release of one lists it too, and gives up only what is left in its slot.
 	Spent []*Value
 }
 
@@ -104,7 +105,7 @@ func (n *NativeInstr) notes() []string {
 	add(n.Mask != 0 && n.Primitive == "", "in %s", n.Mask.String())
 	add(n.Callee != nil, "%s", "direct")
 	add(n.Tail, "%s", "tail")
-	add(n.Guarded, "%s", "guarded")
+	add(n.Nonzero, "%s", "nonzero")
 	owned := make([]string, len(n.Owned))
 	for i, value := range n.Owned {
 		owned[i] = value.String()

@@ -99,5 +99,14 @@ func (op Op) String() string {
 	return opNames[op]
 }
 
+// IsArithmetic reports whether the operation is one of the operators from OpAdd to OpBitNot.
+func (op Op) IsArithmetic() bool { return op >= OpAdd && op <= OpBitNot }
+
+// IsBitwise reports whether it is one of those that work on integers alone.
+func (op Op) IsBitwise() bool { return op >= OpBitAnd && op <= OpShiftRight || op == OpBitNot }
+
+// HasMetamethod reports whether it is an operator that a metamethod can define.
+func (op Op) HasMetamethod() bool { return op >= OpAdd && op <= OpLessEqual && op != OpNot }
+
 // IsTerminator reports whether the operation ends a block.
 func (op Op) IsTerminator() bool { return op >= OpJump && op <= OpTailCall || op == OpUnreachable }

@@ -92,6 +92,15 @@ func (c *captureEraser) lastsToExit(variable *ir.Variable) bool {
 	return !c.p.WatchesLifetimes || variable != nil && variable.Outermost
 }
 
+// mayLastForEver reports whether no program could see that a closure is never collected.
+func (c *captureEraser) mayLastForEver(closure *ir.Instr) bool {
+	if variable := closure.Result().Variable; variable != nil {
+		return c.lastsToExit(variable) && !variable.Reassigned
+	}
+	isField := closure.Function.Name != ""
+	return !c.p.WatchesLifetimes || isField && !c.p.NamesLifetimes
+}
+
 func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool, oncePerChunk bool) {
 	inner := closure.Function
 	erased, newIndex := map[int]binding{}, make([]int, len(closure.Args))
@@ -115,8 +124,7 @@ func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool, 
 	closure.Args, inner.Captures = args, captures
 	result := closure.Result()
 	// A chunk that runs twice may give equal functions (Lua's manual, 3.4.4).
-	isKept := inner.Name != "" && result.Variable == nil && !c.p.NamesLifetimes || c.lastsToExit(result.Variable) && (result.Variable == nil || !result.Variable.Reassigned)
-	onlyOne := oncePerChunk && isKept
+	onlyOne := oncePerChunk && c.mayLastForEver(closure)
 	if len(args) == 0 && !closure.Pinned && (onlyOne || !inner.Exposed) {
 		inner.Storage = ir.InStaticData
 		c.replaced[result] = closureConstant(inner)
@@ -132,7 +140,7 @@ func (c *captureEraser) useStatics(block *ir.Block) {
 		for _, value := range values {
 			if b, isBound := c.bound[value]; isBound {
 				store := e.effect(ir.OpStaticSet, value)
-				store.Index, store.Guarded = b.static, true
+				store.Index, store.Initialises = b.static, true
 			}
 		}
 	}
@@ -149,7 +157,7 @@ func (c *captureEraser) useStatics(block *ir.Block) {
 			})
 		case ir.OpNewCell:
 			if b, isBound := c.bound[in.Result()]; isBound {
-				in.Op, in.Results, in.Index, in.Guarded = ir.OpStaticSet, nil, b.static, true
+				in.Op, in.Results, in.Index, in.Initialises = ir.OpStaticSet, nil, b.static, true
 			}
 		case ir.OpCellGet:
 			if b, isBound := c.bound[in.Args[0]]; isBound {

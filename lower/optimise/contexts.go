@@ -80,7 +80,8 @@ func findSharedCells(f *ir.Function, shared map[*ir.Variable]bool) {
 			if source.Op == ir.OpCapture {
 				alone = alone && (in.Op == ir.OpCellGet || in.Op == ir.OpCellSet)
 			} else {
-				alone = alone && in.Op == ir.OpClosure && !captured[source] &&
+				// Only a context on the heap releases its fields.
+				alone = alone && in.Op == ir.OpClosure && in.Function.Storage == ir.OnHeap && !captured[source] &&
 					innermost[block.ID] == innermost[madeIn[source].ID]
 				captured[source] = true
 			}

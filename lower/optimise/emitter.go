@@ -89,7 +89,7 @@ func (e *emitter) guard(condition *ir.Value, otherwise *ir.Block) {
 func (e *emitter) optionalGuard(condition *ir.Value, otherwise *ir.Block) {
 	from := e.block
 	e.guard(condition, otherwise)
-	from.Terminator().Guarded = true
+	from.Terminator().Optional = true
 }
 
 // padded returns the first count values, with nil for those that are missing.

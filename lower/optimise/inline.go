@@ -91,7 +91,7 @@ type inliner struct {
 func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
 	targets := likelyCallees(in)
 	switch {
-	case len(targets) == 0 || len(targets) > maxTargets || in.Guarded:
+	case len(targets) == 0 || len(targets) > maxTargets || in.Tried:
 		return false
 	case !in.IsCall():
 		return n.callHandler(e, in)
@@ -134,7 +134,7 @@ func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
 		}
 		e.block = otherwise
 	}
-	in.Guarded = true // its likely callees have been tried
+	in.Tried = true
 	n.finishArm(e, in, join)
 	n.finish(e, join)
 	return true
@@ -162,7 +162,7 @@ func (n *inliner) finishArm(e *emitter, in *ir.Instr, join *ir.Block) {
 
 // callHandler turns an operator into a call of its first operand's metamethod.
 func (n *inliner) callHandler(e *emitter, in *ir.Instr) bool {
-	if in.Op > ir.OpBitNot || len(in.Handler.Functions) != 1 || in.Handler.Vague {
+	if !in.Op.IsArithmetic() || len(in.Handler.Functions) != 1 || in.Handler.Vague {
 		return false
 	}
 	join, general := n.newJoin(e, in), e.newBlock()

@@ -53,7 +53,7 @@ func directPrimitive(in *ir.Instr) string {
 		switch {
 		case result == ir.TypeFloat:
 			return "rt_float_" + name
-		case (in.Op == ir.OpFloorDiv || in.Op == ir.OpMod) && !in.Guarded && !isNonzero(in.Args[1]):
+		case (in.Op == ir.OpFloorDiv || in.Op == ir.OpMod) && !in.Nonzero && !isNonzero(in.Args[1]):
 			return ""
 		case result == ir.TypeInt:
 			return "rt_int_" + name
@@ -125,7 +125,7 @@ func selectPrimitive(e *emitter, in *ir.Instr, definitions ir.Definitions) bool 
 			item.Results[0], item.Spread = result, true
 		}
 		return true
-	case in.Op >= ir.OpAdd && in.Op <= ir.OpGet && in.Op != ir.OpNot, in.Op == ir.OpSet, in.Op == ir.OpClose:
+	case in.Op.HasMetamethod(), in.Op == ir.OpGlobals, in.Op == ir.OpGet, in.Op == ir.OpSet, in.Op == ir.OpClose:
 		name = "rt_" + in.Op.String()
 	default:
 		name = map[ir.Op]string{

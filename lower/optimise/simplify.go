@@ -150,7 +150,7 @@ func (s *simplifier) fold(e *emitter, in *ir.Instr) bool {
 		}
 		return s.closeOpenCall(e, in)
 	case ir.OpForPrepare:
-		if bothAre(in, ir.TypeInt) && in.Args[1].Type == ir.TypeInt && (in.Guarded || isNonzero(in.Args[2])) {
+		if bothAre(in, ir.TypeInt) && in.Args[1].Type == ir.TypeInt && (in.Nonzero || isNonzero(in.Args[2])) {
 			runs := e.primitive("rt_int_for_runs", ir.TypeBool, in.Args...).Result()
 			return s.replace(in, runs, in.Args[0], in.Args[1], in.Args[2])
 		}

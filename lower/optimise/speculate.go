@@ -128,7 +128,7 @@ func (s *speculator) keep(in *ir.Instr) {
 	s.realise(in.Args...)
 	if in.Op == ir.OpNewCell && in.Result().Type == ir.TypeSlot {
 		// A cell in the frame has to be one and the same for both copies.
-		materialise(&s.emitter, s.virtuals, func(*virtual) bool { return true })
+		s.realiseAll()
 		s.returns[s.here], s.knowledge = s.newBlock(), newKnowledge()
 		s.jump(s.returns[s.here])
 		s.block = s.returns[s.here]
@@ -136,8 +136,12 @@ func (s *speculator) keep(in *ir.Instr) {
 		s.didEffect()
 		return
 	}
-	s.appendTyped(in)
-	if !isRemovable(in) && in.Op != ir.OpKeep && !in.Op.IsTerminator() {
+	hasEffect := !isRemovable(in) && in.Op != ir.OpKeep && !in.Op.IsTerminator()
+	if hasEffect && s.p.WatchesLifetimes {
+		// The collector may run, and a metatable may have gained a __mode.
+		materialise(&s.emitter, s.virtuals, func(v *virtual) bool { return v.metatable != nil })
+	}
+	if s.appendTyped(in); hasEffect {
 		s.didEffect()
 	}
 }
@@ -155,7 +159,7 @@ func (s *speculator) leave(block *ir.Block, in *ir.Instr) {
 			return
 		}
 	}
-	in.Guarded = false
+	in.Optional = false
 	s.append(in)
 	from, before := s.block, s.knowledge
 	for i, edge := range block.Succs {

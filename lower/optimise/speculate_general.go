@@ -79,9 +79,12 @@ func (s *speculator) copyGeneral(block *ir.Block) {
 			s.block = s.newBlock()
 		}
 		s.append(in.Clone())
+		if h := s.headers[block]; h != nil && h.cursor != nil && index == 0 {
+			s.move(h.cursor, s.primitive("rt_cursor_after", ir.TypeInt, in.Args[1], in.Result()).Result())
+		}
 	}
 	succs := block.Succs
-	if last := s.block.Terminator(); last.Op == ir.OpBranch && last.Guarded {
+	if last := s.block.Terminator(); last.Op == ir.OpBranch && last.Optional {
 		last.Op, last.Args, succs = ir.OpJump, nil, succs[1:]
 	}
 	for _, edge := range succs {

@@ -9,10 +9,12 @@ import (
 
 // header is what the fast copy of a loop expects at its top. Every way there tests it.
 type header struct {
-	values     []*ir.Value // the loop's parameters, then the other values that are live
-	types      []ir.Type
-	constants  []*ir.Value
-	cursor     *ir.Value // the position of a traversal with next, if the loop is one
+	values    []*ir.Value // the loop's parameters, then the other values that are live
+	types     []ir.Type
+	constants []*ir.Value
+	// cursor is the position after the current key, if the loop is a traversal with next. The
+	// general copy keeps it current too, since it may come back in the middle of a round.
+	cursor     *ir.Value
 	invariants []hoisted
 	isRejoined bool
 }

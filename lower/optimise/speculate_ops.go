@@ -108,7 +108,7 @@ func (s *speculator) giveUnlessFailed(in, attempt *ir.Instr) {
 func (s *speculator) meetDemands(in *ir.Instr) bool {
 	wanted := make([]ir.Type, len(in.Args))
 	for i, arg := range in.Args {
-		if wanted[i] = demand(in, i, s.typeOf); s.typeOf(arg).Is(ir.TypeNumber) && !s.typeOf(arg).May(wanted[i]) && in.Op < ir.OpBitAnd {
+		if wanted[i] = demand(in, i, s.typeOf); s.typeOf(arg).Is(ir.TypeNumber) && !s.typeOf(arg).May(wanted[i]) && in.Op.IsArithmetic() && !in.Op.IsBitwise() {
 			wanted[i] = ir.TypeNumber
 		}
 		if !s.typeOf(arg).May(wanted[i]) {
@@ -137,7 +137,7 @@ func (s *speculator) arithmetic(in *ir.Instr) bool {
 		if divisor := in.Args[len(in.Args)-1]; !isNonzero(divisor) && s.typeOf(divisor).May(ir.TypeInt) {
 			s.require(s.primitive("rt_is_divisor", ir.TypeBool, divisor).Result())
 		}
-		in.Guarded = true
+		in.Nonzero = true
 	}
 	s.appendTyped(in)
 	return true

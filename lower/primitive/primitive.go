@@ -121,7 +121,7 @@ func EffectOf(in *ir.Instr) Effect {
 	case ir.OpNewTable, ir.OpNewCell, ir.OpClosure:
 		return Allocates
 	case ir.OpCellSet, ir.OpStaticSet, ir.OpCaptureSet:
-		if in.Mask.May(ir.TypeCounted) && !in.Guarded {
+		if in.Mask.May(ir.TypeCounted) && !in.Initialises {
 			return Writes
 		}
 		return Stores

@@ -30,15 +30,15 @@ typedef struct Sizes {
     size_t registers, fields, methods, text;
 } Sizes;
 
-// Adds a name and the byte that ends it to the text, unless that is NULL. Within it, such bytes become
-// spaces.
+// Adds a name and the byte that ends it to the text, unless that is NULL. A NUL within it becomes
+// a space.
 RT_INLINE void add_name(char *text, Sizes *sizes, Borrowed name, char end) {
     size_t length = name.tag == TAG_STRING ? name.as.string->length : 0;
     if (text != NULL) {
         char *out = text + sizes->text;
         for (size_t i = 0; i < length; i++) {
             char byte = name.as.string->bytes[i];
-            out[i] = byte == '\n' || byte == '\0' ? ' ' : byte;
+            out[i] = byte == '\0' ? ' ' : byte;
         }
         out[length] = end;
     }

@@ -8,9 +8,16 @@
 
 static Name name_of(const char *text) { return (Name){text, (int)strlen(text)}; }
 
+// The newline after a name, which may have others between its quotes.
+static const char *end_of_name(const char *text) {
+    const char *mark = strpbrk(text, "'\n");
+    if (mark == NULL || *mark == '\n') return mark;
+    return strstr(mark + 1, "'\n") + 1;
+}
+
 static Name site_name(const Level *level, int operand) {
     const char *text = level->frame->map->text + level->site->names;
-    for (const char *end; (end = strchr(text, '\n')) != NULL; text = end + 1)
+    for (const char *end; (end = end_of_name(text)) != NULL; text = end + 1)
         if (operand-- == 0) return (Name){text, (int)(end - text)};
     return name_of("");
 }
