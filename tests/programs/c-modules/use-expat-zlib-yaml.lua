@@ -27,3 +27,4 @@ for event in yaml.parser "name: neap\ntags: [lua, c]\n" do
   if event.type == "STREAM_END" then break end
 end
 print()
+-- skip in: musl-gcc aarch64-linux-gnu-gcc (Debian's modules are for the host's own C library)

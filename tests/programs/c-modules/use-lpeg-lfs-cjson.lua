@@ -40,3 +40,4 @@ print(table.concat(found, " "))
 for i = 1, 3 do os.remove(("%s/%d.txt"):format(folder, i)) end
 print(lfs.rmdir(folder), (lfs.attributes(folder)))
 -- skip in: vm (it cannot load C modules)
+-- skip in: musl-gcc aarch64-linux-gnu-gcc (Debian's modules are for the host's own C library)

@@ -15,3 +15,4 @@ coroutine.wrap(function()
   for turn = 1, 3 do print(turn, sleep(1)) end
 end)()
 print(coroutine.wrap(uv.run)())
+-- skip in: musl-gcc aarch64-linux-gnu-gcc (Debian's modules are for the host's own C library)

@@ -45,3 +45,4 @@ print(guarded "gave up")
 local pieces = {}
 ltn12.pump.all(ltn12.source.chain(ltn12.source.string(("Neap "):rep(1000)), mime.encode "base64"), (ltn12.sink.table(pieces)))
 print(#table.concat(pieces), mime.unb64(table.concat(pieces)) == ("Neap "):rep(1000))
+-- skip in: musl-gcc aarch64-linux-gnu-gcc (Debian's modules are for the host's own C library)

@@ -46,3 +46,4 @@ lock:free()
 show(lfs.rmdir, "file")
 
 print(lfs.rmdir("folder"), os.remove("soft"), os.remove("hard"), os.remove("file"), lfs.chdir(start), lfs.rmdir(root))
+-- skip in: musl-gcc aarch64-linux-gnu-gcc (Debian's modules are for the host's own C library)
