@@ -24,3 +24,4 @@ show(os.difftime, 10)
 
 print(os.setlocale(), os.setlocale("C", "numeric"), os.setlocale("no such locale"), os.getenv("NO SUCH VARIABLE"))
 show(os.setlocale, "C", "colour")
+-- skip in: musl-gcc (the output has details of glibc's, as PUC Lua's does)
