@@ -117,13 +117,14 @@ func assertStatic(t *testing.T, path string) {
 
 func TestLuacheckBuildsIntoOneStaticExecutable(t *testing.T) {
 	t.Parallel()
-	suite.Slow(t, "lua5.4")
+	suite.Slow(t, "lua5.4", "luacheck")
 	f := newFolder(t, map[string]string{
-		"luacheck.lua": `require "luacheck.main"`, "src/faults.lua": "local unused = undefined\nfor i = 1, 2 do local i = 3 end\n",
+		"src/faults.lua": "local unused = undefined\nfor i = 1, 2 do local i = 3 end\n",
 	})
-	f.neap("build", "--static", "--include", "luacheck.*", "--link", debianArchive(t, "5.4-filesystem"), "luacheck.lua").exits(0)
+	const command = "/usr/bin/luacheck"
+	f.neap("build", "--static", "--include", "luacheck.*", "--link", debianArchive(t, "5.4-filesystem"), command).exits(0)
 	assertStatic(t, filepath.Join(f.path, "luacheck"))
-	want := f.run("lua5.4", "luacheck.lua", "--no-color", "src").exits(1)
+	want := f.run("lua5.4", command, "--no-color", "src").exits(1)
 	got := f.with("LUA_PATH=", "LUA_CPATH=").run("./luacheck", "--no-color", "src").exits(1)
 	if got.stdout != want.stdout || !strings.Contains(got.stdout, "unused variable") {
 		got.fatalf("want the report\n%s", want.stdout)
