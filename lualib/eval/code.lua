@@ -5,9 +5,10 @@ local host = ...
 
 local code = { NIL_OPERAND = -1 }
 local words, word_count, constants, labels
+local integers -- the operand of each integer among the constants
 
 function code.open()
-  words, word_count, constants, labels = {}, 0, {}, {}
+  words, word_count, constants, labels, integers = {}, 0, {}, {}, {}
 end
 
 -- `op` may have a mode added. The names are what errors call the operands.
@@ -25,8 +26,13 @@ end
 -- Returns the operand that stands for a value.
 function code.constant(value)
   if value == nil then return code.NIL_OPERAND end
+  local is_integer = math.type(value) == "integer"
+  local operand = is_integer and integers[value]
+  if operand then return operand end
   constants[#constants + 1] = value
-  return code.NIL_OPERAND - #constants
+  operand = code.NIL_OPERAND - #constants
+  if is_integer then integers[value] = operand end
+  return operand
 end
 
 function code.label()
@@ -42,7 +48,7 @@ end
 -- Takes the other arguments of `assemble`, and returns the function's prototype.
 function code.close(...)
   local prototype = host.assemble(words, constants, labels, ...)
-  words, constants, labels = nil, nil, nil
+  words, constants, labels, integers = nil, nil, nil, nil
   return prototype
 end
 

@@ -23,7 +23,7 @@ local generators = {}
 local function describe(node)
   local kind = node.kind
   if kind == "local" or kind == "upvalue" then
-    node.description = node.description or kind .. " '" .. node.name .. "'"
+    if not node.description then node.description = kind .. " '" .. node.name .. "'" end
     return node.description
   elseif kind == "constant" then
     return node.is_string and "constant '" .. node.value .. "'"
@@ -53,7 +53,7 @@ end
 -- The same, except that it gives false for a captured variable, which `late` then reads.
 -- PUC Lua reads a variable when it operates, so it sees what the other operands did to it.
 local function early(node, free)
-  if node.kind == "local" and node.is_captured then return false, free end
+  if node.kind == "local" then return not node.is_captured and node.register, free end
   local value, after = operand(node, free)
   return value, after
 end
@@ -67,7 +67,7 @@ end
 local function operand_pair(left, right, free)
   local first, after = early(left, free)
   local second, last = operand(right, after)
-  return late(first, left, last), second
+  return first or late(false, left, last), second
 end
 
 local function key_node(node)

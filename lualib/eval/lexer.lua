@@ -14,6 +14,7 @@ local long_strings -- equal literals of a chunk are one object
 
 local NEWLINE <const> = 10
 local RETURN <const> = 13
+local SAFE_DIGITS <const> = 18 -- so many cannot overflow an integer
 
 local tokens = {}
 gsub("and break do else elseif end false for function goto if in local nil not or repeat return then true "
@@ -179,6 +180,19 @@ local function read_numeral(start)
   return "<number>"
 end
 
+-- Most numerals are a few decimal digits, which need no conversion from text.
+local function read_digits(start)
+  local text, at, value = source, start, 0
+  local code = byte(text, at) or 0
+  while code >= 48 and code <= 57 and at - start < SAFE_DIGITS do
+    value, at = value * 10 + code - 48, at + 1
+    code = byte(text, at) or 0
+  end
+  if code == 46 or (classes[code] or PLAIN) >= LETTER then return (read_numeral(start)) end
+  position, lexer.value = at, value
+  return "<number>"
+end
+
 local function skip_comment(at)
   local _, last = find(source, "^%[=*%[", at)
   if not last then return find(source, "[\n\r]", at) or #source + 1 end
@@ -192,10 +206,11 @@ local function read_symbol(at, code, following)
     if second == "" then fail_near("invalid long string delimiter", sub(source, at, last)) end
     return string_token(read_long(at, last, "string"))
   end
-  local last = at
-  if (following == code or following == 61) and tokens[sub(source, at, at + 1)] then
-    last = code == 46 and byte(source, at + 2) == 46 and at + 2 or at + 1
+  if following ~= code and following ~= 61 or not tokens[sub(source, at, at + 1)] then
+    position = at + 1
+    return (char(code))
   end
+  local last = code == 46 and byte(source, at + 2) == 46 and at + 2 or at + 1
   position = last + 1
   return (sub(source, at, last))
 end
@@ -214,7 +229,7 @@ function lexer.next()
       while (classes[byte(text, last + 1) or 0] or PLAIN) >= LETTER do last = last + 1 end
       local word = sub(text, at, last)
       token_start, position, lexer.value = at, last + 1, word
-      return tokens[word] and word or "<name>"
+      return last > at and tokens[word] and word or "<name>"
     elseif class == PLAIN then
       token_start, position = at, at + 1
       return (char(code))
@@ -223,7 +238,7 @@ function lexer.next()
     else
       token_start = at
       local following = byte(text, at + 1) or 0
-      if class == DIGIT or code == 46 and classes[following] == DIGIT then return (read_numeral(at)) end
+      if class == DIGIT or code == 46 and classes[following] == DIGIT then return (read_digits(at)) end
       if code == 34 or code == 39 then return (string_token(read_quoted(at, code))) end
       if code ~= 45 or following ~= 45 then return (read_symbol(at, code, following)) end
       at = skip_comment(at + 2)

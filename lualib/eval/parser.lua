@@ -25,6 +25,7 @@ local function fail(message)
 end
 
 local scope = make_scope(lexer, fail)
+local find = scope.find
 
 local function accept(wanted)
   if token ~= wanted then return false end
@@ -33,7 +34,8 @@ local function accept(wanted)
 end
 
 local function expect(wanted)
-  if not accept(wanted) then fail("'" .. wanted .. "' expected") end
+  if token ~= wanted then fail("'" .. wanted .. "' expected") end
+  token = next_token()
 end
 
 local function expect_closing(wanted, opener, line)
@@ -67,14 +69,17 @@ local function field(object, name)
   return { kind = "field", object = object, name = name, line = lexer.last_line }
 end
 
+-- Takes the current token, unless the caller has taken a name already.
 local function named(name)
-  return scope.find(name) or field(scope.find("_ENV"), name)
+  if not name then name, token = lexer.value, next_token() end
+  return find(name) or field(find("_ENV"), name)
 end
 
 local expression, statements
 
-local function expression_list()
-  local list = { expression(0) }
+-- The caller may have taken the first expression already.
+local function expression_list(first)
+  local list = { first or expression(0) }
   while accept(",") do
     list[#list + 1] = expression(0)
     if #list + scope.level() >= MAX_REGISTERS then fail("function or expression needs too many registers") end
@@ -150,7 +155,7 @@ end
 local function suffixed(name)
   local node, parenthesised
   if name or token == "<name>" then
-    node = named(name or take_value())
+    node = named(name)
   else
     local line = lexer.line
     if not accept("(") then fail("unexpected symbol") end
@@ -160,16 +165,20 @@ local function suffixed(name)
     parenthesised = node
   end
   while true do
-    if accept(".") then
+    local suffix = token
+    if suffix == "." then
+      token = next_token()
       node = field(node, take_name())
-    elseif accept("[") then
+    elseif suffix == "[" then
+      token = next_token()
       local key = expression(0)
       expect("]")
       node = key.is_string and field(node, key.value)
         or { kind = "index", object = node, key = key, line = lexer.last_line }
-    elseif accept(":") then
+    elseif suffix == ":" then
+      token = next_token()
       node = call(node, take_name())
-    elseif token == "(" or token == "<string>" or token == "{" then
+    elseif suffix == "(" or suffix == "<string>" or suffix == "{" then
       node = call(node, false)
     else
       is_assignable = node ~= parenthesised and node.kind ~= "call"
@@ -180,7 +189,6 @@ end
 
 local function operand()
   local first, line = token, lexer.line
-  if first == "<name>" then return (suffixed()) end
   if first == "<number>" or first == "<string>" then return (constant(take_value(), first == "<string>")) end
   if first == "{" then return (constructor()) end
   if accept("nil") then return (constant(nil, false)) end
@@ -203,9 +211,10 @@ end
 -- Takes the operators that bind tighter than `limit`.
 function expression(limit, name)
   nest()
-  local node = name and suffixed(name) or operand()
-  while (PRIORITIES[token] or 0) > limit do
+  local node = (name or token == "<name>") and suffixed(name) or operand()
+  while token ~= "<name>" do
     local operator, priority, line = token, PRIORITIES[token], lexer.line
+    if not priority or priority <= limit then break end
     token = next_token()
     local right = expression((operator == ".." or operator == "^") and priority - 1 or priority)
     local kind = priority <= 2 and "logical" or priority == 3 and "compare" or priority == 9 and "concat" or "binary"
@@ -228,9 +237,16 @@ local function loop_exit()
 end
 
 local function check_writable(node, name)
-  if node.attribute or node.kind == "constant" then
+  local kind = node.kind
+  if kind == "constant" or (kind == "local" or kind == "upvalue") and node.attribute then
     lexer.fail("attempt to assign to const variable '" .. name .. "'")
   end
+end
+
+local function check_target(node, name)
+  if not is_assignable then fail("syntax error") end
+  check_writable(node, name)
+  nest()
 end
 
 local function assignment_or_call()
@@ -240,17 +256,21 @@ local function assignment_or_call()
     if node.kind ~= "call" or not node.is_multiple then fail("syntax error") end
     return node
   end
-  local targets, outer = {}, nesting
-  repeat
-    if #targets > 0 then name, node = token == "<name>" and lexer.value, suffixed() end
-    if not is_assignable then fail("syntax error") end
-    check_writable(node, name)
+  local targets, outer = token == "," and { node }, nesting
+  check_target(node, name)
+  while targets and accept(",") do
+    name, node = token == "<name>" and lexer.value, suffixed()
+    check_target(node, name)
     targets[#targets + 1] = node
-    nest()
-  until not accept(",")
+  end
   expect("=")
   nesting = outer
-  return { kind = "assign", targets = targets, values = expression_list(), line = lexer.last_line }
+  local value = expression(0)
+  if not targets and token ~= "," then
+    return { kind = "assign", target = node, value = value, line = lexer.last_line }
+  end
+  local values = expression_list(value)
+  return { kind = "assign several", targets = targets or { node }, values = values, line = lexer.last_line }
 end
 
 local parsers = {}
@@ -326,9 +346,9 @@ parsers["function"] = function(line)
   while accept(".") do node = field(node, take_name()) end
   local is_method = accept(":")
   if is_method then node = field(node, take_name()) end
-  local values = { function_body(line, is_method) }
+  local value = function_body(line, is_method)
   check_writable(node, name)
-  return { kind = "assign", targets = { node }, values = values, line = line }
+  return { kind = "assign", target = node, value = value, line = line }
 end
 
 parsers["local"] = function()
@@ -378,7 +398,9 @@ end
 local function statement(list)
   local first, line = token, lexer.line
   nest()
-  if accept("::") then
+  if first == "<name>" then
+    list[#list + 1] = assignment_or_call()
+  elseif accept("::") then
     local label = { kind = "label", name = take_name(), line = line, level = 0 }
     list[#list + 1] = label
     expect("::")
@@ -395,7 +417,7 @@ end
 
 function statements()
   local list, is_last = { line = 0 }, false
-  while not is_last and not ENDS_BLOCK[token] do
+  while not is_last and (token == "<name>" or not ENDS_BLOCK[token]) do
     is_last = token == "return"
     statement(list)
   end

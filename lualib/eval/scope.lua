@@ -65,7 +65,8 @@ end
 -- The node that a name stands for, or nil for a global.
 function scope.find(name)
   local variable = visible[name]
-  return variable and (variable.constant or view(current, variable))
+  if not variable then return nil end
+  return variable.constant or variable.depth == current.depth and variable or view(current, variable)
 end
 
 -- A loop passes the label that `break` goes to.

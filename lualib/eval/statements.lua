@@ -99,7 +99,7 @@ local function target_part(node, free, variables_change)
   return early(node, free)
 end
 
-local function assign_several(node, free)
+generators["assign several"] = function(node, free)
   local targets, objects, keys, variables_change = node.targets, {}, {}, false
   for index = 1, #targets do variables_change = variables_change or not targets[index].object end
   for index = 1, #targets do
@@ -113,10 +113,8 @@ local function assign_several(node, free)
 end
 
 function generators.assign(node, free)
-  local target, source = node.targets[1], node.values[1]
-  if #node.targets > 1 or #node.values > 1 then
-    assign_several(node, free)
-  elseif target.kind == "local" and not target.is_captured then
+  local target, source = node.target, node.value
+  if target.kind == "local" and not target.is_captured then
     generate(source, target.register, free)
   else
     local object, key, value
@@ -131,7 +129,7 @@ generators["local function"] = function(node, free)
   local variable = node.variable
   if variable.is_captured then move(free, code.NIL_OPERAND) end
   bind({ variable }, free, 0)
-  generators.assign({ targets = { variable }, values = { node.value }, line = 0 }, free + 1)
+  generators.assign({ target = variable, value = node.value, line = 0 }, free + 1)
   return free + 1
 end
 
