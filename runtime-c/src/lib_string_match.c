@@ -138,11 +138,27 @@ RT_INLINE size_t initial_offset(Arguments args, const String *subject) {
     return index > 0 ? (size_t)index - 1 : rt_start_offset(index, subject->length);
 }
 
+// Skips with memchr to the byte of the text that failed to match last, which soon is a rare one.
+// Where even that stops too often, memmem keeps the time linear.
+static const char *find_bytes(const char *from, size_t room, const char *text, size_t length) {
+    enum { COST_OF_A_STOP = 16, FREE_COST = 8 * COST_OF_A_STOP };
+    if (length == 0) return from;
+    if (length > room) return NULL;
+    const char *at = from, *stop = from + (room - length) + 1;
+    for (size_t sought = 0, cost = 0; cost <= FREE_COST + (size_t)(at - from); at++) {
+        const char *found = memchr(at + sought, text[sought], (size_t)(stop - at));
+        if (!found) return NULL;
+        at = found - sought;
+        sought = 0;
+        while (sought < length && at[sought] == text[sought]) sought++;
+        if (sought == length) return at;
+        cost += COST_OF_A_STOP + sought;
+    }
+    return memmem(at, room - (size_t)(at - from), text, length);
+}
+
 static Results find_plain(const String *subject, const String *text, size_t offset) {
-    const char *from = subject->bytes + offset;
-    size_t room = subject->length - offset;
-    const char *at = text->length == 1 ? memchr(from, text->bytes[0], room)
-                                       : memmem(from, room, text->bytes, text->length);
+    const char *at = find_bytes(subject->bytes + offset, subject->length - offset, text->bytes, text->length);
     if (!at) return rt_nil();
     return rt_results2(rt_int(at - subject->bytes + 1), rt_int(at - subject->bytes + (int64_t)text->length));
 }
