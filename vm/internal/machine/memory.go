@@ -3,9 +3,7 @@ package machine
 import (
 	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 
 	"github.com/neap-lua/neap/frontend"
 )
@@ -116,19 +114,15 @@ func (t *Thread) reserveToCompile(source string) {
 // Charge accounts for bytes that a library function is about to allocate.
 func (t *Thread) Charge(bytes int) { t.state.allocate(bytes) }
 
+// ballast is never touched, so it takes no memory, but Go's collector paces itself as if it were in use.
+var ballast []byte
+
 // TuneCollector lets Go's heap grow by a fixed allowance, as well as in proportion,
 // between collections. It affects the whole process, and yields to $GOGC.
 func TuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		retune(struct{}{})
+	const allowance, percent = 12 << 20, 150
+	if os.Getenv("GOGC") == "" && ballast == nil {
+		ballast = make([]byte, allowance/percent*100)
+		debug.SetGCPercent(percent)
 	}
-}
-
-// retune sets Go's percentage from the live heap, and again after each collection.
-func retune(struct{}) {
-	const allowance, goMinimum, leastPercent = 12 << 20, 4 << 20, 150
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	debug.SetGCPercent(leastPercent + int(100*allowance/max(sample[0].Value.Uint64(), goMinimum)))
-	runtime.AddCleanup(new(*byte), retune, struct{}{})
 }
