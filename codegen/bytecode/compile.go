@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -14,8 +15,12 @@ func Compile(chunk *ir.Chunk) (*Prototype, error) {
 	if !chunk.SharedUpvalues {
 		return nil, errors.New("bytecode needs a chunk whose upvalues are shared")
 	}
-	return new(compiler).compile(chunk.Functions[0])
+	c := idleCompilers.Get().(*compiler)
+	defer idleCompilers.Put(c)
+	return c.compile(chunk.Functions[0])
 }
+
+var idleCompilers = sync.Pool{New: func() any { return new(compiler) }}
 
 // A compiler keeps the buffers of each step from one function to the next.
 type compiler struct {

@@ -90,7 +90,7 @@ func Compile(source string) *Pattern {
 }
 
 func translate(source string) compiler {
-	c := compiler{Pattern: &Pattern{steps: make([]step, 0, guessSteps(source))}, literal: make([]byte, 0, 16)}
+	c := compiler{Pattern: &Pattern{steps: make([]step, 0, guessSteps(source))}}
 	c.rest, c.anchored = strings.CutPrefix(source, "^")
 	for c.rest != "" && c.fault == nil {
 		c.element()
@@ -115,19 +115,12 @@ func (p *Pattern) Captures() int { return p.captures }
 type compiler struct {
 	*Pattern
 	rest    string
-	literal []byte // bytes that wait to become one step
+	literal string // bytes that wait to become one step
 	nesting int    // steps that may count towards maxNesting
 }
 
 func (c *compiler) emit(s step) {
-	switch len(c.literal) {
-	case 0:
-	case 1:
-		c.steps = append(c.steps, step{op: opOne, set: singleton(c.literal[0]), text: string(c.literal)})
-	default:
-		c.steps = append(c.steps, step{op: opLiteral, set: singleton(c.literal[0]), text: string(c.literal)})
-	}
-	c.literal = c.literal[:0]
+	c.flush()
 	c.steps = append(c.steps, s)
 	if s.op >= opOptional && s.op <= opPosition {
 		c.nesting++
@@ -140,9 +133,10 @@ func (c *compiler) take(prefix string) (found bool) {
 }
 
 func (c *compiler) element() {
-	switch {
-	case len(c.rest) > 1 && c.rest[0] != ')' && !specials.has(c.rest[0]) && !specials.has(c.rest[1]):
-		c.literal, c.rest = append(c.literal, c.rest[0]), c.rest[1:]
+	switch length := c.plainRun(); {
+	case length > 0:
+		c.addLiteral(c.rest[:length])
+		c.rest = c.rest[length:]
 	case c.take("()"):
 		c.startCapture(opPosition, &c.positions)
 	case c.take("("):
@@ -219,10 +213,10 @@ func badCaptureIndex(number int) error { return fmt.Errorf("invalid capture inde
 
 // repetition compiles a byte or class, and the suffix that may follow it.
 func (c *compiler) repetition() {
-	b := c.rest[0]
+	text := c.rest[:1]
 	c.rest = c.rest[1:]
-	set, isClass := singleton(b), false
-	switch b {
+	set, isClass := singleton(text[0]), false
+	switch text[0] {
 	case '.':
 		set, isClass = everyByte(), true
 	case '[':
@@ -232,8 +226,8 @@ func (c *compiler) repetition() {
 			c.fault = errors.New("malformed pattern (ends with '%')")
 			break
 		}
-		b, c.rest = c.rest[0], c.rest[1:]
-		set, isClass = escapedSet(b)
+		text, c.rest = c.rest[:1], c.rest[1:]
+		set, isClass = escapedSet(text[0])
 	}
 	switch {
 	case c.fault != nil:
@@ -248,7 +242,7 @@ func (c *compiler) repetition() {
 	case isClass:
 		c.emit(step{op: opOne, set: set})
 	default:
-		c.literal = append(c.literal, b)
+		c.addLiteral(text)
 	}
 }
 
