@@ -45,7 +45,9 @@ func Mode(t *testing.T, name string, flags []string) check.Mode {
 	case "vm":
 		mode = check.VM(Neap(t))
 	case "native":
-		mode.Environment = []string{Optimised}
+		if !testing.Short() { // which compiles the runtime only once
+			mode.Environment = []string{Optimised}
+		}
 	case "O0":
 		mode.BuildFlags = append(slices.Clone(flags), "-O0")
 	case "checked":
