@@ -124,7 +124,7 @@ func TestLimits(t *testing.T) {
 		if got := mustFail(t, "=", c.source(c.limit+1)).Error(); got != c.message {
 			t.Errorf("%.40s: got %s, want %s", c.source(2), got, c.message)
 		}
-		mustFail(t, "=", c.source(c.limit*20))
+		_ = mustFail(t, "=", c.source(c.limit*20))
 	}
 }
 
