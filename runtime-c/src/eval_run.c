@@ -313,6 +313,29 @@ RT_INLINE Results execute(const Activation *run, Frame *frame, Closure *self) {
     }
 }
 
+extern const Closure rt_builtin_base_pcall, rt_builtin_base_xpcall;
+
+// Returns the arguments, writable, if they are registers that loaded code filled for this very
+// call, made directly or through pcall. Nothing reads those again, so the callee may empty them.
+RT_INLINE Value *spent_arguments(const Closure *callee, const Value *args) {
+    Frame *frame = rt->frame;
+    if (frame != NULL && frame->map == NULL && frame->site == FRAME_BUILTIN &&
+        (frame->closure == &rt_builtin_base_pcall || frame->closure == &rt_builtin_base_xpcall)) {
+        callee = frame->closure;
+        frame = frame->caller;
+    }
+    if (frame == NULL || frame->map == NULL || !frame->map->records_closure ||
+        frame->map->functions[0]->code != rt_run_prototype)
+        return NULL;
+    const Prototype *caller = (const Prototype *)frame->closure->info;
+    const Instruction *in = &caller->code[frame->site];
+    if (in->op != OP_CALL && in->op != OP_TAIL_CALL) return NULL;
+    Value *called = (Value *)((char *)rt_frame_slots(frame) + in->a);
+    uintptr_t index = ((uintptr_t)args - (uintptr_t)(called + 1)) / sizeof(Value);
+    bool is_spent = index <= (uintptr_t)in->b && rt_is_function(*called) && called->as.closure == callee;
+    return is_spent ? called + 1 + index : NULL;
+}
+
 // The unit in which a frame and its registers are set aside.
 typedef union FramePart {
     Frame frame;
@@ -328,7 +351,12 @@ Results rt_run_prototype(Closure *self, int count, const Value *args) {
     Frame *frame = &parts[0].frame;
     Value *registers = rt_frame_slots(frame), *end = registers + prototype->register_count, *slot = registers;
     int named = count < prototype->info.parameter_count ? count : prototype->info.parameter_count;
-    for (int i = 0; i < named; i++) rt_put(slot++, rt_retain(rt_load(args++)));
+    Value *spent = named > 0 ? spent_arguments(self, args) : NULL;
+    for (int i = 0; i < named; i++) {
+        Value argument = rt_load(args++);
+        rt_put(slot++, spent != NULL ? argument : rt_retain(argument));
+        if (spent != NULL) rt_put(spent++, rt_nil());
+    }
     while (slot < end) rt_put(slot++, rt_nil());
     frame->closure = self;
     rt_enter(frame, &prototype->map);
