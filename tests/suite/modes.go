@@ -127,3 +127,17 @@ func Each(t *testing.T, folder string, test func(*testing.T, harness.Program)) {
 		})
 	}
 }
+
+// EachProgram is Each for tests/programs, less the libraries, which take long and have their own test.
+func EachProgram(t *testing.T, test func(*testing.T, harness.Program)) {
+	t.Helper()
+	areas, _ := filepath.Glob(filepath.Join(root(), "tests", "programs", "*"))
+	for _, area := range areas {
+		if name := filepath.Base(area); filepath.Ext(name) == "" && name != "libraries" {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				Each(t, area, test)
+			})
+		}
+	}
+}

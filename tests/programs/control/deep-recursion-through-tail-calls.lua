@@ -10,3 +10,4 @@ function steps.descend(depth)
   return 1 + steps.hop(30, depth - 1)
 end
 print(steps.descend(120000))
+-- skip in: checked (the tests' unoptimised C has larger frames; the stress mode checks for leaks)
