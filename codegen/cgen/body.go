@@ -195,7 +195,7 @@ func (b *body) writePrologue() {
 		if firstResult(b.f) == nil {
 			deeper = "{ " + call(b.name+"_deeper", names...) + "; return; }"
 		}
-		b.printf("    if (RT_UNLIKELY(rt_stack_is_low(%d))) %s\n", b.stackTest(b.f), deeper)
+		b.printf("#line %d\n    if (RT_UNLIKELY(rt_stack_is_low(%d))) %s\n", max(b.f.Pos.Line, 1), b.stackTest(b.f), deeper)
 	}
 }
 

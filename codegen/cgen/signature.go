@@ -143,9 +143,11 @@ func (u *unit) function(f *ir.Function) {
 
 func (u *unit) writeThunk(f *ir.Function) {
 	name := u.names.function(f)
-	u.printf("#line %d\nResults %s_thunk(RT_UNUSED Closure *self, RT_UNUSED int count, RT_UNUSED const Value *args) {\n", max(f.Pos.Line, 1), name)
+	// It all belongs to the function's first line, or a debugger would stop here for the next few.
+	statement := func(text string) { u.printf("#line %d\n%s\n", max(f.Pos.Line, 1), text) }
+	statement("Results " + name + "_thunk(RT_UNUSED Closure *self, RT_UNUSED int count, RT_UNUSED const Value *args) {")
 	if need := u.stackTest(f); need > 0 || mayRunLua(f) && !f.Recursive {
-		u.printf("    if (RT_UNLIKELY(rt_stack_is_low(%d))) return rt_call_with_stack(%[1]d, self, count, args);\n", need)
+		statement(fmt.Sprintf("    if (RT_UNLIKELY(rt_stack_is_low(%d))) return rt_call_with_stack(%[1]d, self, count, args);", need))
 	}
 	var args, results []string
 	if hasSelf(f) {
@@ -173,11 +175,11 @@ func (u *unit) writeThunk(f *ir.Function) {
 	}
 	switch {
 	case f.ReturnsPack:
-		u.printf("    return %s;\n}\n", call(name, args...))
+		statement("    return " + call(name, args...) + "; }")
 	case len(results) == 0:
-		u.printf("    %s;\n    return rt_no_results();\n}\n", call(name, args...))
+		statement("    " + call(name, args...) + "; return rt_no_results(); }")
 	default:
-		u.printf("    result0 = %s;\n    return %s;\n}\n", call(name, args...), pack(results))
+		statement("    result0 = " + call(name, args...) + "; return " + pack(results) + "; }")
 	}
 }
 
