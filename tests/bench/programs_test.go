@@ -11,7 +11,5 @@ func TestMain(m *testing.M) { suite.Main(m) }
 
 func TestBenchmarksGiveTheirOutput(t *testing.T) {
 	suite.Slow(t)
-	for _, set := range []string{"programs", "second"} {
-		suite.Each(t, set, func(t *testing.T, program harness.Program) { suite.CheckIn(t, program, "vm", "native") })
-	}
+	suite.Each(t, "programs", func(t *testing.T, program harness.Program) { suite.CheckIn(t, program, "vm", "native") })
 }

@@ -53,6 +53,9 @@ func Mode(t *testing.T, name string, flags []string) check.Mode {
 	case "checked":
 		Slow(t, "valgrind")
 		mode = check.Checked(flags...)
+	case "counted":
+		mode = check.Checked(flags...)
+		mode.Valgrind = false
 	case "stress":
 		mode = check.Checked(flags...)
 		mode.Valgrind = false
