@@ -9,6 +9,7 @@ import (
 
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/tests/harness"
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 func mustLoad(t *testing.T) grammar {
@@ -74,6 +75,7 @@ func TestShrinkingLeavesAFewLines(t *testing.T) {
 }
 
 func TestFixedBatches(t *testing.T) {
+	suite.Slow(t, "lua5.4")
 	neap, err := harness.BuildTool(t.Context(), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -95,6 +97,7 @@ func TestFixedBatches(t *testing.T) {
 }
 
 func TestFaultyToolIsCaught(t *testing.T) {
+	suite.Slow(t, "lua5.4")
 	for script, want := range map[string]string{
 		`shift; lua5.4 -e 'math.floor = math.ceil' "$@"`:                 wrongOutput,
 		`shift; lua5.4 -e 'function table.unpack() os.exit(3) end' "$@"`: runFails,

@@ -3,10 +3,13 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/neap-lua/neap/tests/suite"
 )
 
 // No time is asserted: this checks that every case runs, and gives PUC Lua's result on the VM.
 func TestCasesRun(t *testing.T) {
+	suite.Slow(t, "lua5.4")
 	var table strings.Builder
 	if err := run(t.Context(), settings{modes: "vm", lua: "lua5.4"}, allAreas, &table); err != nil {
 		t.Fatal(err)
