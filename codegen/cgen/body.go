@@ -120,11 +120,12 @@ func rank(block *ir.Block) int {
 	return 0
 }
 
-func (b *body) self() string {
-	if hasSelf(b.f) {
+// self spells the running closure, inside a function's body.
+func (u *unit) self(f *ir.Function) string {
+	if hasSelf(f) {
 		return "self"
 	}
-	return "(Closure *)&" + b.name + "_closure"
+	return "(Closure *)&" + u.names.function(f) + "_closure"
 }
 
 func definedIn(blocks []*ir.Block) []*ir.Value {
@@ -184,7 +185,7 @@ func (b *body) writePrologue() {
 	}
 	if b.used[b.f.Self.ID] {
 		b.printf("    RT_UNUSED %s%s = %s;\n", formOf(b.f.Self.Type).cType, local(b.f.Self.Variable, b.f.Self.ID),
-			convert(b.self(), formOf(b.f.ClosureType()), formOf(b.f.Self.Type)))
+			convert(b.self(b.f), formOf(b.f.ClosureType()), formOf(b.f.Self.Type)))
 	}
 	_, names := parameters(b.f)
 	if len(names) > 0 {
@@ -225,7 +226,7 @@ func (b *body) writeLines() {
 func (b *body) link() string {
 	statement := fmt.Sprintf("rt_enter(&%sframe.record, &%s_map); ", b.scope, b.name)
 	if b.RecordsClosures {
-		statement += b.scope + "frame.record.closure = " + b.self() + "; "
+		statement += b.scope + "frame.record.closure = " + b.self(b.f) + "; "
 	}
 	return statement
 }

@@ -114,11 +114,9 @@ func (b *body) writeParts() {
 		}
 		u.declare(fmt.Sprintf("%s {\n    %s frame;\n    Value carried[%d];\n    int extra_count;\n    const Value *extra;\n%s};",
 			shared, b.frame.cType(), b.parts.carried+len(b.parts.liveIn[0]), strings.Join(b.parts.members, "")))
-		for part := range b.parts.blocks {
-			if u == home {
-				u.declare(fmt.Sprintf("int %s(%s *shared, int block);", b.partName(part), shared))
-			}
-		}
+	}
+	for part := range b.parts.blocks {
+		home.declare(fmt.Sprintf("int %s(%s *shared, int block);", b.partName(part), shared))
 	}
 	b.frame.writeMap(b.unit, b.name)
 	b.begin()

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/neap-lua/neap/lower/ir"
-	"github.com/neap-lua/neap/lower/primitive"
 )
 
 // freeStack is the room that a passed test of the stack leaves for generated code.
@@ -47,7 +46,7 @@ func (p *program) stackTest(f *ir.Function) int { return max(0, p.stackNeed(f)-f
 
 func mayRunLua(f *ir.Function) bool {
 	for _, in := range f.Instrs() {
-		if primitive.EffectOf(in) == primitive.RunsLua {
+		if isSite(in) {
 			return true
 		}
 	}
@@ -57,10 +56,7 @@ func mayRunLua(f *ir.Function) bool {
 // onNewStack writes what a recursive body calls when the stack is low: itself again, by
 // way of the runtime and its thunk.
 func (u *unit) onNewStack(f *ir.Function) {
-	name, self, args := u.names.function(f), "self", []string{}
-	if !hasSelf(f) {
-		self = "(Closure *)&" + name + "_closure"
-	}
+	name, args := u.names.function(f), []string{}
 	for _, param := range f.Params {
 		args = append(args, u.boxed(param))
 	}
@@ -70,7 +66,7 @@ func (u *unit) onNewStack(f *ir.Function) {
 	}
 	u.printf("static RT_COLD RT_NOINLINE %s {\n    Value args[%d] = {%s};\n", signatureOf(f, name+"_deeper"), len(args)+1,
 		strings.Join(slices.Concat(args, []string{"rt_nil()"}), ", "))
-	results := fmt.Sprintf("rt_call_deeper(%d, %s, %d, args, %s)", u.stackTest(f), self, len(args), extra)
+	results := fmt.Sprintf("rt_call_deeper(%d, %s, %d, args, %s)", u.stackTest(f), u.self(f), len(args), extra)
 	if f.ReturnsPack {
 		u.printf("    return %s;\n}\n", results)
 		return

@@ -56,7 +56,6 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_handler":               {"rt_handler", Pure, Operand{Value, Borrowed}, []Operand{{Value, Borrowed}, {FieldCache, Borrowed}}},
 		"rt_handler_in":            {"rt_handler_in", Pure, Operand{Value, Borrowed}, []Operand{{Table, Borrowed}, {FieldCache, Borrowed}}},
 		"rt_handler_slowly":        {"rt_handler_slowly", Pure, Operand{Value, Borrowed}, []Operand{{Table, Borrowed}, {FieldCache, Borrowed}}},
-		"rt_has_metatable":         {"rt_has_metatable", Pure, Operand{Bool, Borrowed}, []Operand{{Table, Borrowed}}},
 		"rt_has_shape":             {"rt_has_shape", Pure, Operand{Bool, Borrowed}, []Operand{{Table, Borrowed}, {Shape, Borrowed}}},
 		"rt_idiv":                  {"rt_idiv", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
 		"rt_init_field":            {"rt_init_field", RunsLua, Operand{Void, Borrowed}, []Operand{{Table, Borrowed}, {Value, Borrowed}, {Value, Borrowed}}},

@@ -31,6 +31,14 @@ typedef enum {
     FRAME_UNWINDING,
 } FrameKind;
 
+extern const Closure rt_builtin_base_pcall, rt_builtin_base_xpcall;
+
+// Whether a frame, which may be NULL, is that of pcall or xpcall.
+RT_INLINE bool rt_is_pcall_frame(const Frame *frame) {
+    return frame != NULL && frame->map == NULL && frame->site == FRAME_BUILTIN &&
+           (frame->closure == &rt_builtin_base_pcall || frame->closure == &rt_builtin_base_xpcall);
+}
+
 RT_INLINE void rt_enter_builtin(Frame *frame, Closure *self) {
     rt_enter(frame, NULL);
     frame->closure = self;

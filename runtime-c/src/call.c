@@ -166,14 +166,10 @@ Results rt_tail_call_spread(Borrowed callee, int count, const Value *args, int m
     return results;
 }
 
-extern const Closure rt_builtin_base_pcall, rt_builtin_base_xpcall;
-
 // The compiled frame that made the current call, perhaps through pcall, and its spent slots.
 static unsigned spent_slots(Value **slots) {
     Frame *frame = rt->frame;
-    if (frame != NULL && frame->map == NULL && frame->site == FRAME_BUILTIN &&
-        (frame->closure == &rt_builtin_base_pcall || frame->closure == &rt_builtin_base_xpcall))
-        frame = frame->caller;
+    if (rt_is_pcall_frame(frame)) frame = frame->caller;
     if (frame == NULL || frame->map == NULL) return 0;
     *slots = rt_frame_slots(frame);
     return frame->map->sites[frame->site].spent;

@@ -1,5 +1,6 @@
 // Runs the instructions of eval.h.
 #include "arithmetic.h"
+#include "builtin.h"
 #include "eval.h"
 #include "operators.h"
 
@@ -313,14 +314,11 @@ RT_INLINE Results execute(const Activation *run, Frame *frame, Closure *self) {
     }
 }
 
-extern const Closure rt_builtin_base_pcall, rt_builtin_base_xpcall;
-
 // Returns the arguments, writable, if they are registers that loaded code filled for this very
 // call, made directly or through pcall. Nothing reads those again, so the callee may empty them.
 RT_INLINE Value *spent_arguments(const Closure *callee, const Value *args) {
     Frame *frame = rt->frame;
-    if (frame != NULL && frame->map == NULL && frame->site == FRAME_BUILTIN &&
-        (frame->closure == &rt_builtin_base_pcall || frame->closure == &rt_builtin_base_xpcall)) {
+    if (rt_is_pcall_frame(frame)) {
         callee = frame->closure;
         frame = frame->caller;
     }

@@ -1,15 +1,13 @@
 // The out-of-line halves of intrinsics.h.
 #include "intrinsics.h"
 
+#include "libraries.h"
+
 Owned rt_try_string_sub(String *string, int64_t first, int64_t last) {
-    int64_t length = (int64_t)string->length;
-    if (first < 0) first = first < -length ? 1 : length + first + 1;
-    if (first == 0) first = 1;
-    if (last < 0) last = last < -length ? 0 : length + last + 1;
-    if (last > length) last = length;
-    if (first > last) return rt_retain(rt_string(rt->empty_string));
-    if (first == last) return rt_retain(rt_string(rt_character((unsigned char)string->bytes[first - 1])));
-    String *piece = rt_try_new_string(string->bytes + first - 1, (size_t)(last - first + 1));
+    size_t start = rt_start_offset(first, string->length), stop = rt_stop_offset(last, string->length);
+    if (start >= stop) return rt_retain(rt_string(rt->empty_string));
+    if (stop - start == 1) return rt_retain(rt_string(rt_character((unsigned char)string->bytes[start])));
+    String *piece = rt_try_new_string(string->bytes + start, stop - start);
     return piece != NULL ? rt_string(piece) : rt_failure();
 }
 

@@ -24,8 +24,6 @@ RT_WRITES void rt_set_metatable(Borrowed value, Table *metatable);
 Borrowed rt_metamethod(Borrowed value, Event event);
 Borrowed rt_metatable_field(Table *metatable, Event event);
 
-RT_INLINE bool rt_has_metatable(Table *table) { return table->metatable != NULL; }
-
 // False only if the table has no such metamethod. For the events up to EVENT_METATABLE.
 RT_INLINE bool rt_may_have(const Table *table, Event event) {
     return table->metatable != NULL && (table->metatable->events & RT_EVENT_BIT(event)) != 0;
