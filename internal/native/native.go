@@ -10,6 +10,7 @@ import (
 	"github.com/neap-lua/neap/codegen/cgen"
 	"github.com/neap-lua/neap/lower/ir"
 	"github.com/neap-lua/neap/lower/optimise"
+	"github.com/neap-lua/neap/lower/speculate"
 	"github.com/neap-lua/neap/ownership"
 )
 
@@ -28,10 +29,19 @@ type compilation struct {
 	escapes *ownership.Escapes
 }
 
+// need says when a pass runs.
+type need uint8
+
+const (
+	required   need = iota // always
+	supporting             // whenever others optimise, since they rely on it; disabled, it does less
+	optional               // when optimising, unless it is disabled
+)
+
 type pass struct {
-	name     string
-	required bool
-	run      func(*compilation)
+	name string
+	need need
+	run  func(*compilation)
 }
 
 func on(run func(*optimise.Program)) func(*compilation) {
@@ -40,26 +50,25 @@ func on(run func(*optimise.Program)) func(*compilation) {
 
 // passes is the whole pipeline. A name that stands twice switches both off.
 var passes = []pass{
-	{"lifetimes", true, on(optimise.SettleLifetimes)},
-	{"ssa", true, on(optimise.BuildSSA)},
-	{"libraries", false, on(optimise.ResolveLibraries)},
-	{"infer", false, on(optimise.Infer)},
-	{"captures", false, on(optimise.EraseCaptures)},
-	{"loops", false, on(optimise.LoopSelfCalls)},
-	{"infer", false, on(optimise.Infer)},
-	{"heat", false, on(optimise.ChooseHotCode)},
-	{"inline", false, inline},
-	{"frames", false, on(optimise.KeepFrames)},
-	{"escape", false, func(c *compilation) { c.escapes = ownership.PlaceOnStack(c.Program.Program, c.InspectsFrames) }},
-	{"infer", false, on(optimise.Infer)},
-	{"contexts", false, on(optimise.FoldCellsIntoContexts)},
-	{"speculate", false, on(optimise.Guess)},
-	{"speculate", false, on(optimise.Speculate)},
-	{"infer", false, on(optimise.Infer)},
-	{"calls", true, on(optimise.BindCalls)},
-	{"select", true, on(optimise.SelectPrimitives)},
-	{"safepoints", true, on(optimise.PlaceSafepoints)},
-	{"owned", true, func(c *compilation) { ownership.Place(c.Program.Program) }},
+	{"lifetimes", required, on(optimise.SettleLifetimes)},
+	{"ssa", required, on(optimise.BuildSSA)},
+	{"libraries", optional, on(optimise.ResolveLibraries)},
+	{"infer", supporting, on(optimise.Infer)},
+	{"captures", optional, on(optimise.EraseCaptures)},
+	{"loops", optional, on(optimise.LoopSelfCalls)},
+	{"infer", supporting, on(optimise.Infer)},
+	{"heat", optional, on(optimise.ChooseHotCode)},
+	{"inline", optional, inline},
+	{"frames", optional, on(optimise.KeepFrames)},
+	{"escape", optional, func(c *compilation) { c.escapes = ownership.PlaceOnStack(c.Program.Program, c.InspectsFrames) }},
+	{"infer", supporting, on(optimise.Infer)},
+	{"contexts", optional, on(optimise.FoldCellsIntoContexts)},
+	{"speculate", optional, addFastCopies},
+	{"infer", supporting, on(optimise.Infer)},
+	{"calls", required, on(optimise.BindCalls)},
+	{"select", required, on(optimise.SelectPrimitives)},
+	{"safepoints", required, on(optimise.PlaceSafepoints)},
+	{"owned", required, func(c *compilation) { ownership.Place(c.Program.Program) }},
 }
 
 // inliningRounds is how often inlining runs. Each round proves or guesses more callees for the next.
@@ -79,11 +88,16 @@ func inline(c *compilation) {
 	}
 }
 
+func addFastCopies(c *compilation) {
+	optimise.Guess(c.Program)
+	speculate.Program(c.Program.Program, speculate.Facts{WatchesLifetimes: c.WatchesLifetimes, Pristine: c.Pristine})
+}
+
 // OptionalPasses returns the names that Options.Disabled may hold.
 func OptionalPasses() []string {
 	var names []string
 	for _, p := range passes {
-		if !p.required && !slices.Contains(names, p.name) {
+		if p.need != required && !slices.Contains(names, p.name) {
 			names = append(names, p.name)
 		}
 	}
@@ -118,8 +132,7 @@ func run(program *ir.Program, options Options, last string) (*compilation, error
 		f.Compact = !options.Optimise
 	}
 	for _, p := range passes[:end] {
-		// The passes after it need types, so inference is never left out, only kept within functions.
-		if p.required || c.runs(p.name) || p.name == "infer" && options.Optimise {
+		if p.need == required || p.need == supporting && options.Optimise || c.runs(p.name) {
 			p.run(c)
 		}
 	}

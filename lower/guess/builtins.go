@@ -17,9 +17,6 @@ type builtin struct {
 
 type model func(a *analysis, args list, how invocation) list
 
-// Symbol returns the C name of a library function such as "math.floor" or "base.type".
-func Symbol(name string) string { return "rt_builtin_" + strings.Replace(name, ".", "_", 1) }
-
 const (
 	text     = ir.TypeString
 	integer  = ir.TypeInt

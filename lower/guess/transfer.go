@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
 )
-
-// HandlerPrimitive gives the metamethod that its one key names, or nil.
-const HandlerPrimitive = "rt_handler"
 
 func (a *analysis) transfer(in *ir.Instr) {
 	switch in.Op {
@@ -51,7 +49,7 @@ func (a *analysis) transfer(in *ir.Instr) {
 		index := of(arithmetic(ir.OpAdd, a.of(in.Args[0]), a.of(in.Args[2])))
 		a.defineResults(in, listOf(of(ir.TypeBool), index, index, index))
 	case ir.OpPrimitive:
-		if in.Primitive == HandlerPrimitive {
+		if in.Primitive == primitive.Handler {
 			a.define(in.Result(), a.handler(a.of(in.Args[0]), in.Keys[0]))
 		}
 	default:

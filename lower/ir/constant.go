@@ -82,3 +82,27 @@ func (v *Value) ShortString() (string, bool) {
 	}
 	return v.Const.Text, true
 }
+
+// Same reports whether two operands are one value, or constants that cannot be told apart.
+func Same(a, b *Value) bool {
+	// Floats are left out, since 0.0 equals -0.0.
+	return a == b || a.Const != nil && b.Const != nil && *a.Const == *b.Const && a.Const.Kind != ConstFloat
+}
+
+// ClosureOf returns the constant for the one closure of a function in static storage.
+func ClosureOf(f *Function) *Value {
+	return Const(Constant{Kind: ConstClosure, Function: f})
+}
+
+// IsNonzero reports whether an operand is a constant number other than zero.
+func IsNonzero(value *Value) bool {
+	return value.Const != nil && (value.Const.Int != 0 || value.Const.Float != 0)
+}
+
+// ConstantKey returns the key of a table access, if it is a short string constant.
+func ConstantKey(in *Instr) (string, bool) {
+	if in.Op != OpGet && in.Op != OpMethod && in.Op != OpSet && in.Op != OpInitField {
+		return "", false
+	}
+	return in.Args[1].ShortString()
+}

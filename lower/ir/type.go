@@ -80,3 +80,6 @@ func TypeNamed(name string) Type {
 		"nil": TypeNil, "boolean": TypeBool, "number": TypeNumber, "string": TypeString, "table": TypeTable, "function": TypeFunction,
 	}[name]
 }
+
+// BranchTypes has the conditions that take each successor of a branch.
+var BranchTypes = [2]Type{TypeAny &^ TypeFalsy, TypeFalsy}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // BindCalls fixes each function's C signature, and how each call reaches it.
@@ -24,7 +25,7 @@ func BindCalls(p *Program) {
 	for _, f := range functions {
 		f.NeedsThunk = f.NeedsThunk || f.Exposed
 		for _, block := range f.Blocks {
-			rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool {
+			ssa.Rewrite(f, block, func(e *ssa.Emitter, in *ir.Instr) bool {
 				if !in.IsCall() {
 					return false
 				}
@@ -41,7 +42,7 @@ func BindCalls(p *Program) {
 				}
 				if in.Op == ir.OpIterate && in.Args[0].Known == nil && len(in.Results) <= 2 {
 					in.Op, in.Primitive = ir.OpPrimitive, "rt_iterate"
-					in.Results = append(in.Results, e.value(ir.TypeAny))[:2]
+					in.Results = append(in.Results, e.Value(ir.TypeAny))[:2]
 				} else {
 					in.Op = ir.OpCall
 				}
@@ -63,22 +64,22 @@ func BindCalls(p *Program) {
 	}
 }
 
-func splitTailCall(e *emitter, in *ir.Instr, callee *summary) {
+func splitTailCall(e *ssa.Emitter, in *ir.Instr, callee *summary) {
 	in.Op, in.Tail = ir.OpCall, true
 	if callee != nil && !callee.returns {
-		e.append(in)
-		e.effect(ir.OpUnreachable)
+		e.Append(in)
+		e.Effect(ir.OpUnreachable)
 		return
 	}
 	if callee != nil && callee.hasArity() {
 		for _, result := range callee.results {
-			in.Results = append(in.Results, e.value(result.types))
+			in.Results = append(in.Results, e.Value(result.types))
 		}
 	} else {
-		in.Open, in.Unsettled, in.Results = true, true, []*ir.Value{e.value(ir.TypeAny | ir.TypePack)}
+		in.Open, in.Unsettled, in.Results = true, true, []*ir.Value{e.Value(ir.TypeAny | ir.TypePack)}
 	}
-	e.append(in)
-	e.effect(ir.OpReturn, slices.Clone(in.Results)...).Spread = in.Open
+	e.Append(in)
+	e.Effect(ir.OpReturn, slices.Clone(in.Results)...).Spread = in.Open
 }
 
 // maxDirectResults bounds the results that a body gives in C variables.
@@ -103,9 +104,9 @@ func chooseSignature(f *ir.Function) {
 		}
 	}
 	for _, block := range f.Blocks {
-		rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool {
+		ssa.Rewrite(f, block, func(e *ssa.Emitter, in *ir.Instr) bool {
 			if in.Op == ir.OpReturn && f.ReturnsPack && (len(in.Args) != 1 || in.Args[0] == f.Varargs) {
-				pack := e.compute(ir.OpPack, ir.TypeAny|ir.TypePack, in.Args...)
+				pack := e.Compute(ir.OpPack, ir.TypeAny|ir.TypePack, in.Args...)
 				pack.Spread, in.Spread, in.Args = in.Spread, true, []*ir.Value{pack.Result()}
 			}
 			return false
@@ -115,9 +116,9 @@ func chooseSignature(f *ir.Function) {
 
 // matchResults makes each direct call take exactly the results that its callee gives.
 func matchResults(f *ir.Function) {
-	missing := substitution{}
+	missing := ssa.Substitution{}
 	for _, block := range f.Blocks {
-		rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool {
+		ssa.Rewrite(f, block, func(e *ssa.Emitter, in *ir.Instr) bool {
 			if in.Callee == nil || in.Callee.ReturnsPack {
 				return false
 			}
@@ -127,12 +128,12 @@ func matchResults(f *ir.Function) {
 				if i < len(wanted) && !open {
 					in.Results = append(in.Results, wanted[i])
 				} else {
-					in.Results = append(in.Results, e.value(t))
+					in.Results = append(in.Results, e.Value(t))
 				}
 			}
-			e.append(in)
+			e.Append(in)
 			if open {
-				e.append(in.Derive(ir.OpPack, wanted, slices.Clone(in.Results)...))
+				e.Append(in.Derive(ir.OpPack, wanted, slices.Clone(in.Results)...))
 				return true
 			}
 			for _, result := range wanted[min(len(wanted), len(in.Results)):] {
@@ -141,7 +142,7 @@ func matchResults(f *ir.Function) {
 			return true
 		})
 	}
-	f.MapUses(missing.of)
+	f.MapUses(missing.Of)
 }
 
 // components applies ir.Components to the graph in which target gives the edge of each instruction.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // binding is where a captured variable is found, if not in a context field.
@@ -35,16 +36,16 @@ type captureEraser struct {
 	p        *Program
 	f        *ir.Function
 	bound    map[*ir.Value]binding
-	replaced substitution
+	replaced ssa.Substitution
 }
 
 // erase rewrites a function, given the binding of each erased field and the new
 // index of each other one.
 func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
 	f := c.f
-	c.replaced = substitution{}
+	c.replaced = ssa.Substitution{}
 	if f.Storage == ir.InStaticData {
-		c.replaced[f.Self] = closureConstant(f)
+		c.replaced[f.Self] = ir.ClosureOf(f)
 	}
 	depths := f.LoopDepths()
 	runsOnce := f.Chunk == c.p.Main && f.Parent == nil && !c.p.ManyStates && !c.p.InspectsFrames
@@ -55,7 +56,7 @@ func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
 			once[param] = straight
 		}
 		for _, in := range block.Instrs {
-			c.replaced.applyTo(in.Args)
+			c.replaced.ApplyTo(in.Args)
 			for _, result := range in.Results {
 				once[result] = straight && in.Op != ir.OpCapture // the cell of _ENV belongs to the caller
 			}
@@ -67,11 +68,11 @@ func (c *captureEraser) erase(erased map[int]binding, newIndex []int) {
 			}
 		}
 	}
-	f.MapUses(c.replaced.of)
+	f.MapUses(c.replaced.Of)
 	for _, block := range f.Blocks {
 		c.useStatics(block)
 	}
-	removeUnused(f)
+	ssa.RemoveUnused(f)
 }
 
 func (c *captureEraser) redirectCapture(in *ir.Instr, erased map[int]binding, newIndex []int) {
@@ -127,7 +128,7 @@ func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool, 
 	onlyOne := oncePerChunk && c.mayLastForEver(closure)
 	if len(args) == 0 && !closure.Pinned && (onlyOne || !inner.Exposed) {
 		inner.Storage = ir.InStaticData
-		c.replaced[result] = closureConstant(inner)
+		c.replaced[result] = ir.ClosureOf(inner)
 	}
 	eraser := captureEraser{p: c.p, f: inner, bound: map[*ir.Value]binding{}}
 	eraser.erase(erased, newIndex)
@@ -136,16 +137,16 @@ func (c *captureEraser) eraseFields(closure *ir.Instr, once map[*ir.Value]bool, 
 // useStatics stores each static where its value is made, and turns the accesses
 // to a cell into accesses to the static that stands for it.
 func (c *captureEraser) useStatics(block *ir.Block) {
-	initialise := func(e *emitter, values []*ir.Value) {
+	initialise := func(e *ssa.Emitter, values []*ir.Value) {
 		for _, value := range values {
 			if b, isBound := c.bound[value]; isBound {
-				store := e.effect(ir.OpStaticSet, value)
+				store := e.Effect(ir.OpStaticSet, value)
 				store.Index, store.Initialises = b.static, true
 			}
 		}
 	}
 	first := block.Instrs[0]
-	rewriteBlock(c.f, block, func(e *emitter, in *ir.Instr) bool {
+	ssa.Rewrite(c.f, block, func(e *ssa.Emitter, in *ir.Instr) bool {
 		if in == first {
 			initialise(e, block.Params)
 		}
@@ -169,7 +170,7 @@ func (c *captureEraser) useStatics(block *ir.Block) {
 			}
 		default:
 		}
-		e.append(in)
+		e.Append(in)
 		if in.Op != ir.OpStaticGet || !in.Immutable {
 			initialise(e, in.Results)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // PromoteCells turns a captured variable back into a plain one, once every closure
@@ -20,7 +21,7 @@ func PromoteCells(p *Program) (changed bool) {
 		}
 		dissolveKeptClosures(f)
 		definitions, needed := f.Definitions(), map[*ir.Value]bool{}
-		eachUse(f, func(in *ir.Instr, value *ir.Value) {
+		ssa.EachUse(f, func(in *ir.Instr, value *ir.Value) {
 			needed[value] = needed[value] || in == nil || in.Op != ir.OpCellGet && in.Op != ir.OpCellSet && in.Op != ir.OpKeep
 		})
 		contents := map[*ir.Value]*ir.Value{}
@@ -35,27 +36,27 @@ func PromoteCells(p *Program) (changed bool) {
 			return contents[cell]
 		}
 		for _, block := range f.Blocks {
-			rewriteBlock(f, block, func(e *emitter, in *ir.Instr) bool { return promote(e, in, content, p.WatchesLifetimes) })
+			ssa.Rewrite(f, block, func(e *ssa.Emitter, in *ir.Instr) bool { return promote(e, in, content, p.WatchesLifetimes) })
 		}
 		if len(contents) > 0 {
-			toSSA(f)
+			ssa.Restore(f)
 			changed = true
 		}
 	}
 	return changed
 }
 
-func promote(e *emitter, in *ir.Instr, content func(*ir.Value) *ir.Value, keeps bool) bool {
+func promote(e *ssa.Emitter, in *ir.Instr, content func(*ir.Value) *ir.Value, keeps bool) bool {
 	switch {
 	case in.Op == ir.OpNewCell && content(in.Result()) != nil:
-		e.move(content(in.Result()), in.Args[0])
+		e.Move(content(in.Result()), in.Args[0])
 	case in.Op == ir.OpCellGet && content(in.Args[0]) != nil:
-		e.move(in.Result(), content(in.Args[0]))
+		e.Move(in.Result(), content(in.Args[0]))
 	case in.Op == ir.OpCellSet && content(in.Args[0]) != nil:
 		if keeps {
-			e.effect(ir.OpKeep, content(in.Args[0]))
+			e.Effect(ir.OpKeep, content(in.Args[0]))
 		}
-		e.move(content(in.Args[0]), in.Args[1])
+		e.Move(content(in.Args[0]), in.Args[1])
 	case in.Op == ir.OpKeep:
 		for i, arg := range in.Args {
 			if content(arg) != nil {
@@ -69,28 +70,12 @@ func promote(e *emitter, in *ir.Instr, content func(*ir.Value) *ir.Value, keeps 
 	return true
 }
 
-// eachUse visits each operand, with its instruction or, for the argument of an edge, nil.
-func eachUse(f *ir.Function, visit func(*ir.Instr, *ir.Value)) {
-	for _, block := range f.Blocks {
-		for _, in := range block.Instrs {
-			for _, arg := range in.Args {
-				visit(in, arg)
-			}
-		}
-		for _, edge := range block.Succs {
-			for _, arg := range edge.Args {
-				visit(nil, arg)
-			}
-		}
-	}
-}
-
 // dissolveKeptClosures drops a closure that is only kept in scope, and keeps what it captures instead.
 func dissolveKeptClosures(f *ir.Function) {
 	for again := true; again; {
 		again = false
 		definitions, used := f.Definitions(), map[*ir.Value]bool{}
-		eachUse(f, func(in *ir.Instr, value *ir.Value) { used[value] = used[value] || in == nil || in.Op != ir.OpKeep })
+		ssa.EachUse(f, func(in *ir.Instr, value *ir.Value) { used[value] = used[value] || in == nil || in.Op != ir.OpKeep })
 		for _, in := range f.Instrs() {
 			if in.Op != ir.OpKeep {
 				continue
@@ -105,6 +90,6 @@ func dissolveKeptClosures(f *ir.Function) {
 			}
 			in.Args = kept
 		}
-		removeUnused(f)
+		ssa.RemoveUnused(f)
 	}
 }

@@ -1,6 +1,9 @@
 package optimise
 
-import "github.com/neap-lua/neap/lower/ir"
+import (
+	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
+)
 
 // FoldCellsIntoContexts moves a variable into the only context that uses it.
 //
@@ -41,7 +44,7 @@ func FoldCellsIntoContexts(p *Program) {
 				in.Variable.Mode = ir.CaptureInContext
 			}
 		}
-		removeUnused(f)
+		ssa.RemoveUnused(f)
 	}
 }
 

@@ -67,7 +67,7 @@ func warmUpLoopStarts(f *ir.Function) {
 	f.Order()
 }
 
-func raises(in *ir.Instr) bool { return in.IsCall() && builtinName(in.Args[0]) == "base_error" }
+func raises(in *ir.Instr) bool { return in.IsCall() && guess.BuiltinName(in.Args[0]) == "base_error" }
 
 // hotSize counts the instructions that cost code on a function's usual paths.
 func hotSize(f *ir.Function) int {

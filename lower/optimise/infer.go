@@ -225,7 +225,7 @@ func (n *inference) analyseBlock(block *ir.Block) bool {
 	}
 	again := false
 	for i, edge := range block.Succs {
-		if last := block.Terminator(); last.Op == ir.OpBranch && !n.of(last.Args[0]).types.May(branchTypes[i]) {
+		if last := block.Terminator(); last.Op == ir.OpBranch && !n.of(last.Args[0]).types.May(ir.BranchTypes[i]) {
 			continue
 		}
 		n.changed = !n.current.reached[edge.To.ID]
@@ -237,9 +237,6 @@ func (n *inference) analyseBlock(block *ir.Block) bool {
 	}
 	return again
 }
-
-// branchTypes has the conditions that take each successor of a branch.
-var branchTypes = [2]ir.Type{ir.TypeAny &^ ir.TypeFalsy, ir.TypeFalsy}
 
 // call passes a call's arguments to its callee, and returns that if it is known.
 func (n *inference) call(in *ir.Instr) *summary {

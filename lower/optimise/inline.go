@@ -6,6 +6,8 @@ import (
 
 	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // The limits of inlining, in instructions.
@@ -52,11 +54,11 @@ func Inline(p *Program) (changed bool) {
 		depths := f.LoopDepths()
 		for _, block := range f.Blocks {
 			if n.inLoop = depths[block.ID] > 0; f.IsHot(block) {
-				rewriteBlock(f, block, n.expand)
+				ssa.Rewrite(f, block, n.expand)
 			}
 		}
 		if n.changed {
-			toSSA(f)
+			ssa.Restore(f)
 			changed = true
 		}
 	}
@@ -88,7 +90,7 @@ type inliner struct {
 	changed     bool
 }
 
-func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
+func (n *inliner) expand(e *ssa.Emitter, in *ir.Instr) bool {
 	targets := likelyCallees(in)
 	switch {
 	case len(targets) == 0 || len(targets) > maxTargets || in.Tried:
@@ -113,17 +115,17 @@ func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
 	if len(targets) == 0 || targets[0].Parent == nil || in.Spread && targets[0].Varargs != nil && len(targets) == 1 {
 		return false
 	}
-	join, fallback := n.newJoin(e, in), e.newBlock()
+	join, fallback := n.newJoin(e, in), e.NewBlock()
 	fallback.Cold = isCertain
 	for i, callee := range targets {
 		otherwise := fallback
 		if i+1 < len(targets) {
-			otherwise = e.newBlock()
+			otherwise = e.NewBlock()
 		}
-		test := e.compute(ir.OpIsFunction, ir.TypeBool, in.Args[0])
+		test := e.Compute(ir.OpIsFunction, ir.TypeBool, in.Args[0])
 		test.Function = callee
-		e.optionalGuard(test.Result(), otherwise)
-		closure := e.compute(ir.OpNarrow, callee.ClosureType(), in.Args[0])
+		e.OptionalGuard(test.Result(), otherwise)
+		closure := e.Compute(ir.OpNarrow, callee.ClosureType(), in.Args[0])
 		closure.Mask, closure.Function, closure.Result().Known = ir.TypeFunction, callee, callee
 		if n.isWorthInlining(in, callee, len(targets) > 1) {
 			n.inline(e, in, closure.Result(), callee, join)
@@ -132,7 +134,7 @@ func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
 			direct.Args[0] = closure.Result()
 			n.finishArm(e, direct, join)
 		}
-		e.block = otherwise
+		e.Block = otherwise
 	}
 	in.Tried = true
 	n.finishArm(e, in, join)
@@ -141,42 +143,42 @@ func (n *inliner) expand(e *emitter, in *ir.Instr) bool {
 }
 
 // newJoin returns the block that follows a call, unless that is a tail call.
-func (n *inliner) newJoin(e *emitter, call *ir.Instr) *ir.Block {
+func (n *inliner) newJoin(e *ssa.Emitter, call *ir.Instr) *ir.Block {
 	if n.changed = true; call.Op == ir.OpTailCall {
 		return nil
 	}
-	return e.newBlock()
+	return e.NewBlock()
 }
 
-func (n *inliner) finish(e *emitter, join *ir.Block) {
+func (n *inliner) finish(e *ssa.Emitter, join *ir.Block) {
 	if join != nil {
-		e.block = join
+		e.Block = join
 	}
 }
 
-func (n *inliner) finishArm(e *emitter, in *ir.Instr, join *ir.Block) {
-	if e.append(in); join != nil {
-		e.jump(join)
+func (n *inliner) finishArm(e *ssa.Emitter, in *ir.Instr, join *ir.Block) {
+	if e.Append(in); join != nil {
+		e.Jump(join)
 	}
 }
 
 // callHandler turns an operator into a call of its first operand's metamethod.
-func (n *inliner) callHandler(e *emitter, in *ir.Instr) bool {
+func (n *inliner) callHandler(e *ssa.Emitter, in *ir.Instr) bool {
 	if !in.Op.IsArithmetic() || len(in.Handler.Functions) != 1 || in.Handler.Vague {
 		return false
 	}
-	join, general := n.newJoin(e, in), e.newBlock()
+	join, general := n.newJoin(e, in), e.NewBlock()
 	general.Cold = true
-	handler := e.primitive(guess.HandlerPrimitive, ir.TypeAny, in.Args[0])
+	handler := e.Primitive(primitive.Handler, ir.TypeAny, in.Args[0])
 	handler.Keys, handler.Result().Guess = []string{guess.Event(in.Op)}, in.Handler
-	e.optionalGuard(e.isType(handler.Result(), ir.TypeFunction), general)
+	e.OptionalGuard(e.IsType(handler.Result(), ir.TypeFunction), general)
 	call := in.Derive(ir.OpCall, slices.Clone(in.Results), handler.Result(), in.Args[0], in.Args[len(in.Args)-1])
 	call.Names = []ir.Name{{Kind: "metamethod", Text: in.Op.String()}}
-	if e.at = call; !n.expand(e, call) {
-		e.append(call)
+	if e.At = call; !n.expand(e, call) {
+		e.Append(call)
 	}
-	e.jump(join)
-	e.block, in.Hint = general, ir.Hint{}
+	e.Jump(join)
+	e.Block, in.Hint = general, ir.Hint{}
 	n.finishArm(e, in, join)
 	n.finish(e, join)
 	return true

@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // withArguments returns a copy of a call in which a spread pack is cut to what a callee takes.
-func withArguments(e *emitter, call *ir.Instr, callee *ir.Function) *ir.Instr {
+func withArguments(e *ssa.Emitter, call *ir.Instr, callee *ir.Function) *ir.Instr {
 	call = call.Clone()
 	if !call.Spread || callee.Varargs != nil {
 		return call
@@ -15,7 +16,7 @@ func withArguments(e *emitter, call *ir.Instr, callee *ir.Function) *ir.Instr {
 	pack := call.Args[len(call.Args)-1]
 	call.Args, call.Spread = call.Fixed(), false
 	if given := len(call.Args) - 1; given < len(callee.Params) {
-		unpack := e.append(call.Derive(ir.OpUnpack, twins(e.f, callee.Params[given:]), pack))
+		unpack := e.Append(call.Derive(ir.OpUnpack, ssa.Twins(e.Func, callee.Params[given:]), pack))
 		for _, result := range unpack.Results {
 			result.Type, result.Known = ir.TypeAny, nil
 		}
@@ -26,7 +27,7 @@ func withArguments(e *emitter, call *ir.Instr, callee *ir.Function) *ir.Instr {
 
 // inline emits a callee's body. Its returns assign the call's results and go to join,
 // or stay returns if there is none.
-func (n *inliner) inline(e *emitter, call *ir.Instr, closure *ir.Value, callee *ir.Function, join *ir.Block) {
+func (n *inliner) inline(e *ssa.Emitter, call *ir.Instr, closure *ir.Value, callee *ir.Function, join *ir.Block) {
 	size := hotSize(callee)
 	n.size += size
 	n.p.inliningBudget -= max(0, size-tinyFunction/2)
@@ -34,20 +35,20 @@ func (n *inliner) inline(e *emitter, call *ir.Instr, closure *ir.Value, callee *
 	site := call.Derive(ir.OpCall, nil)
 	site.Names, site.Tail = call.Names, call.Tail || call.Op == ir.OpTailCall
 	c := &copier{f: n.f, callee: callee, values: map[*ir.Value]*ir.Value{callee.Self: closure}, sites: map[*ir.Instr]*ir.Instr{nil: site}}
-	for i, arg := range padded(args, len(callee.Params)) {
+	for i, arg := range ssa.Padded(args, len(callee.Params)) {
 		c.values[callee.Params[i]] = arg
 	}
 	if callee.Varargs != nil {
 		extra := slices.Clone(args[min(len(args), len(callee.Params)):])
-		c.values[callee.Varargs] = e.compute(ir.OpPack, ir.TypeAny|ir.TypePack, extra...).Result()
+		c.values[callee.Varargs] = e.Compute(ir.OpPack, ir.TypeAny|ir.TypePack, extra...).Result()
 		c.extra = extra
 	}
 	blocks := make([]*ir.Block, len(callee.Blocks))
 	for id, source := range callee.Blocks {
-		blocks[id] = e.newBlock()
+		blocks[id] = e.NewBlock()
 		blocks[id].Cold = source.Cold
 	}
-	e.jump(blocks[0])
+	e.Jump(blocks[0])
 	for id, source := range callee.Blocks {
 		block := blocks[id]
 		block.Params = c.all(source.Params)
@@ -62,33 +63,33 @@ func (n *inliner) inline(e *emitter, call *ir.Instr, closure *ir.Value, callee *
 		}
 		if last := block.Terminator(); join != nil && (last.Op == ir.OpReturn || last.Op == ir.OpTailCall) {
 			block.Instrs = block.Instrs[:len(block.Instrs)-1]
-			returnTo(&emitter{f: n.f, block: block, at: last}, call, join)
+			returnTo(&ssa.Emitter{Func: n.f, Block: block, At: last}, call, join)
 		}
 	}
 }
 
 // returnTo emits what an inlined return or tail call becomes.
-func returnTo(e *emitter, call *ir.Instr, join *ir.Block) {
-	last, results := e.at, slices.Clone(call.Results)
+func returnTo(e *ssa.Emitter, call *ir.Instr, join *ir.Block) {
+	last, results := e.At, slices.Clone(call.Results)
 	switch {
 	case last.Op == ir.OpTailCall:
 		last.Op, last.Tail, last.Results, last.Open = ir.OpCall, true, results, call.Open
-		e.append(last)
+		e.Append(last)
 	case call.Open && len(last.Args) == 1:
-		e.move(results[0], last.Args[0])
+		e.Move(results[0], last.Args[0])
 	case call.Open:
-		e.append(last.Derive(ir.OpPack, results, last.Args...)).Spread = last.Spread
+		e.Append(last.Derive(ir.OpPack, results, last.Args...)).Spread = last.Spread
 	default:
 		fixed := last.Fixed()
 		if last.Spread && len(fixed) < len(results) {
-			e.append(last.Derive(ir.OpUnpack, results[len(fixed):], last.Args[len(fixed)]))
+			e.Append(last.Derive(ir.OpUnpack, results[len(fixed):], last.Args[len(fixed)]))
 			results = results[:len(fixed)]
 		}
-		for i, value := range padded(fixed, len(results)) {
-			e.move(results[i], value)
+		for i, value := range ssa.Padded(fixed, len(results)) {
+			e.Move(results[i], value)
 		}
 	}
-	e.jump(join)
+	e.Jump(join)
 }
 
 // copier moves a callee's code into a caller.
@@ -104,7 +105,7 @@ func (c *copier) all(values []*ir.Value) []*ir.Value {
 	for i, value := range values {
 		if value.Const == nil {
 			if c.values[value] == nil {
-				c.values[value] = twin(c.f, value)
+				c.values[value] = ssa.Twin(c.f, value)
 			}
 			copies[i] = c.values[value]
 		}

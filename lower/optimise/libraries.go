@@ -6,6 +6,7 @@ import (
 
 	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // doors lists the globals through which a program may reach the library's tables unseen. Code that
@@ -33,32 +34,28 @@ func ResolveLibraries(p *Program) {
 	if survey.touched["base"] {
 		return
 	}
-	p.pristine = guess.Functions()
-	for name := range p.pristine {
+	p.Pristine = guess.Functions()
+	for name := range p.Pristine {
 		library, _, _ := strings.Cut(name, ".")
-		p.pristine[name] = p.pristine[name] && !survey.touched[name] && !survey.touched[library] && !survey.touched["base."+library]
+		p.Pristine[name] = p.Pristine[name] && !survey.touched[name] && !survey.touched[library] && !survey.touched["base."+library]
 	}
 	for _, f := range p.Functions() {
-		definitions, replaced := f.Definitions(), substitution{}
+		definitions, replaced := f.Definitions(), ssa.Substitution{}
 		for _, in := range f.Instrs() {
 			name := libraryField(in, definitions)
 			library, field, _ := strings.Cut(name, ".")
 			if in.Op != ir.OpGet {
 				continue
 			}
-			if p.pristine[name] {
-				replaced[in.Result()] = builtin(name)
-			} else if constant := guess.Constants[field]; library == "math" && constant != nil && p.pristine["math.floor"] && !survey.touched[name] {
+			if p.Pristine[name] {
+				replaced[in.Result()] = guess.Builtin(name)
+			} else if constant := guess.Constants[field]; library == "math" && constant != nil && p.Pristine["math.floor"] && !survey.touched[name] {
 				replaced[in.Result()] = constant
 			}
 		}
-		f.MapUses(replaced.of)
+		f.MapUses(replaced.Of)
 		removeLibraryReads(f, replaced, survey)
 	}
-}
-
-func builtin(name string) *ir.Value {
-	return ir.Const(ir.Constant{Kind: ir.ConstBuiltin, Text: guess.Symbol(name)})
 }
 
 // libraryOf returns "base" for the globals, a library's name for its table, and otherwise "".
@@ -67,7 +64,7 @@ func libraryOf(value *ir.Value, definitions ir.Definitions) string {
 		return "base"
 	}
 	if get := definitions.Of(value, ir.OpGet); get != nil && definitions.Of(get.Args[0], ir.OpGlobals) != nil {
-		if name, _ := constantKey(get); slices.Contains(guess.Libraries, name) {
+		if name, _ := ir.ConstantKey(get); slices.Contains(guess.Libraries, name) {
 			return name
 		}
 	}
@@ -76,7 +73,7 @@ func libraryOf(value *ir.Value, definitions ir.Definitions) string {
 
 // libraryField returns a name such as "math.floor" if an instruction reads or writes that.
 func libraryField(in *ir.Instr, definitions ir.Definitions) string {
-	key, isNamed := constantKey(in)
+	key, isNamed := ir.ConstantKey(in)
 	if !isNamed || libraryOf(in.Args[0], definitions) == "" {
 		return ""
 	}
@@ -129,7 +126,7 @@ func requiresOwnModule(in *ir.Instr, i int) bool {
 }
 
 // removeLibraryReads drops the reads that were replaced, and those of library tables that only they used.
-func removeLibraryReads(f *ir.Function, replaced substitution, survey librarySurvey) {
+func removeLibraryReads(f *ir.Function, replaced ssa.Substitution, survey librarySurvey) {
 	definitions, used := f.Definitions(), map[*ir.Value]bool{}
 	for _, block := range f.Blocks {
 		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *ir.Instr) bool { return len(in.Results) == 1 && replaced[in.Result()] != nil })
@@ -144,5 +141,5 @@ func removeLibraryReads(f *ir.Function, replaced substitution, survey librarySur
 				!survey.touched[libraryField(in, definitions)]
 		})
 	}
-	removeUnused(f)
+	ssa.RemoveUnused(f)
 }

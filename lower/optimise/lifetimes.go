@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // SettleLifetimes decides between last use and scope exit. Where no program
@@ -17,7 +19,7 @@ func SettleLifetimes(p *Program) {
 	for _, f := range p.Functions() {
 		if p.WatchesLifetimes && !f.Chunk.Library {
 			for _, block := range f.Blocks {
-				rewriteBlock(f, block, keepUntilAssigned)
+				ssa.Rewrite(f, block, keepUntilAssigned)
 			}
 			pinAllocations(f)
 			if p.NamesLifetimes {
@@ -31,18 +33,18 @@ func SettleLifetimes(p *Program) {
 	}
 }
 
-func keepUntilAssigned(e *emitter, in *ir.Instr) bool {
+func keepUntilAssigned(e *ssa.Emitter, in *ir.Instr) bool {
 	if !in.Assigns {
 		return false
 	}
 	variables := in.Results
-	in.Results = twins(e.f, variables)
-	e.append(in)
+	in.Results = ssa.Twins(e.Func, variables)
+	e.Append(in)
 	for i, variable := range variables {
 		if variable.Variable != nil {
-			e.effect(ir.OpKeep, variable)
+			e.Effect(ir.OpKeep, variable)
 		}
-		e.move(variable, in.Results[i])
+		e.Move(variable, in.Results[i])
 	}
 	return true
 }
@@ -67,9 +69,6 @@ func pinAllocations(f *ir.Function) {
 	}
 }
 
-// pacePrimitive counts one byte as allocated and freed.
-const pacePrimitive = "rt_pace"
-
 // paceWaitingLoops keeps the collector going in a loop that may be waiting for it, even if
 // later passes remove every allocation from the loop and from what it calls.
 func paceWaitingLoops(f *ir.Function) {
@@ -85,7 +84,7 @@ func paceWaitingLoops(f *ir.Function) {
 		}
 		if allocates && !isFor {
 			pace := loop.Header.Instrs[0].Derive(ir.OpPrimitive, nil)
-			pace.Primitive, pace.Pinned = pacePrimitive, true
+			pace.Primitive, pace.Pinned = primitive.Pace, true
 			loop.Header.Instrs = slices.Insert(loop.Header.Instrs, 0, pace)
 		}
 	}

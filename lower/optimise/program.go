@@ -3,7 +3,7 @@
 //
 // The passes see a whole program in static single assignment form, and use two
 // kinds of knowledge. Facts (infer.go) are proven, and hold on every run. Guesses
-// (guess.go) are merely likely: code that relies on one tests it first, and leaves
+// (package guess) are merely likely: code that relies on one tests it first, and leaves
 // for general code when the test fails. So a pass may make a program slower by
 // guessing badly, but never wrong.
 //
@@ -42,9 +42,10 @@ type Program struct {
 	ShowsTailCalls bool
 	// Statics counts the variables in static storage.
 	Statics int
+	// Pristine has the library functions, such as "math.floor", that are never replaced.
+	Pristine map[string]bool
 
-	pristine       map[string]bool // the library functions, such as "math.floor", that are never replaced
-	inliningBudget int             // the instructions that inlining may still add
+	inliningBudget int // the instructions that inlining may still add
 }
 
 // NewProgram surveys a program as lowering left it.
@@ -64,7 +65,7 @@ func NewProgram(source *ir.Program, options Options) *Program {
 					p.InspectsFrames = true
 				}
 			}
-			if key, _ := constantKey(in); key == "getinfo" && in.Op != ir.OpSet && in.Op != ir.OpInitField {
+			if key, _ := ir.ConstantKey(in); key == "getinfo" && in.Op != ir.OpSet && in.Op != ir.OpInitField {
 				getinfo[in.Result()] = true
 			}
 		}
@@ -118,12 +119,4 @@ func eachDataString(data *ir.TableData, visit func(string)) {
 	for _, item := range data.Items {
 		visitDatum(item)
 	}
-}
-
-// constantKey returns the key of a table access, if it is a short string constant.
-func constantKey(in *ir.Instr) (string, bool) {
-	if in.Op != ir.OpGet && in.Op != ir.OpMethod && in.Op != ir.OpSet && in.Op != ir.OpInitField {
-		return "", false
-	}
-	return in.Args[1].ShortString()
 }

@@ -3,10 +3,8 @@ package optimise
 import (
 	"github.com/neap-lua/neap/lower/ir"
 	"github.com/neap-lua/neap/lower/primitive"
+	"github.com/neap-lua/neap/lower/ssa"
 )
-
-// pollPrimitive is a whole safepoint in one compact call.
-const pollPrimitive = "rt_poll"
 
 // PlaceSafepoints lets the collector run once in each round of a loop that may
 // allocate. Recursion needs nothing: a function's test of the stack is a safepoint.
@@ -61,19 +59,19 @@ func leadsFromAllocation(latch, header *ir.Block, allocates []bool, incoming [][
 
 // addSafepoint fills a block that holds only a jump.
 func addSafepoint(f *ir.Function, block *ir.Block) {
-	e := &emitter{f: f, block: block, at: block.Terminator()}
+	e := &ssa.Emitter{Func: f, Block: block, At: block.Terminator()}
 	target := block.Succs[0]
 	block.Instrs = nil
 	if !f.IsHot(block) {
-		e.effect(ir.OpPrimitive).Primitive = pollPrimitive
-		e.jump(target.To, target.Args...)
+		e.Effect(ir.OpPrimitive).Primitive = primitive.Poll
+		e.Jump(target.To, target.Args...)
 		return
 	}
 	collect := f.NewBlock()
 	collect.Cold = true
-	e.effect(ir.OpBranch, e.primitive("rt_safepoint_is_due", ir.TypeBool).Result())
+	e.Effect(ir.OpBranch, e.Primitive("rt_safepoint_is_due", ir.TypeBool).Result())
 	block.Succs = []ir.Edge{{To: collect}, target}
-	e.block = collect
-	e.effect(ir.OpPrimitive).Primitive = "rt_safepoint"
-	e.jump(target.To, append([]*ir.Value(nil), target.Args...)...)
+	e.Block = collect
+	e.Effect(ir.OpPrimitive).Primitive = "rt_safepoint"
+	e.Jump(target.To, append([]*ir.Value(nil), target.Args...)...)
 }

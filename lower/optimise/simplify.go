@@ -3,7 +3,10 @@ package optimise
 import (
 	"slices"
 
+	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // Infer proves types and callees across the whole program, and folds what they decide.
@@ -53,23 +56,23 @@ func provenCallee(in *ir.Instr) *ir.Function {
 type simplifier struct {
 	summaries   map[*ir.Function]*summary
 	definitions ir.Definitions
-	replaced    substitution
+	replaced    ssa.Substitution
 }
 
 func simplify(f *ir.Function, summaries map[*ir.Function]*summary) {
-	s := &simplifier{summaries: summaries, definitions: f.Definitions(), replaced: substitution{}}
+	s := &simplifier{summaries: summaries, definitions: f.Definitions(), replaced: ssa.Substitution{}}
 	for _, block := range f.Blocks {
 		for _, param := range block.Params {
 			s.foldSingleton(param)
 		}
-		rewriteBlock(f, block, s.fold)
+		ssa.Rewrite(f, block, s.fold)
 		s.foldBranch(block)
 	}
-	f.MapUses(s.replaced.of)
+	f.MapUses(s.replaced.Of)
 	f.Order()
-	removeRedundantParams(f)
-	removeUnused(f)
-	mergeBlocks(f)
+	ssa.RemoveRedundantParams(f)
+	ssa.RemoveUnused(f)
+	ssa.MergeBlocks(f)
 }
 
 func (s *simplifier) foldSingleton(value *ir.Value) {
@@ -80,16 +83,12 @@ func (s *simplifier) foldSingleton(value *ir.Value) {
 		s.replaced[value] = ir.Bool(value.Type == ir.TypeTrue)
 	default:
 		if value.Type == ir.TypeLightFunction && value.Known != nil && value.Known.Storage == ir.InStaticData {
-			s.replaced[value] = closureConstant(value.Known)
+			s.replaced[value] = ir.ClosureOf(value.Known)
 		}
 	}
 }
 
-var ipairsFunction = builtin("base.ipairs")
-
-func closureConstant(f *ir.Function) *ir.Value {
-	return ir.Const(ir.Constant{Kind: ir.ConstClosure, Function: f})
-}
+var ipairsFunction = guess.Builtin("base.ipairs")
 
 func (s *simplifier) foldBranch(block *ir.Block) {
 	branch := block.Terminator()
@@ -101,7 +100,7 @@ func (s *simplifier) foldBranch(block *ir.Block) {
 		slices.Reverse(block.Succs)
 		negation = s.definitions.Of(branch.Args[0], ir.OpNot)
 	}
-	for i, taking := range branchTypes {
+	for i, taking := range ir.BranchTypes {
 		if condition := branch.Args[0].Type; condition != 0 && condition.Is(taking) {
 			branch.Op, branch.Args, block.Succs = ir.OpJump, nil, block.Succs[i:i+1]
 			return
@@ -111,14 +110,14 @@ func (s *simplifier) foldBranch(block *ir.Block) {
 
 // replace drops an instruction in favour of values that already exist.
 func (s *simplifier) replace(in *ir.Instr, values ...*ir.Value) bool {
-	for i, value := range padded(values, len(in.Results)) {
+	for i, value := range ssa.Padded(values, len(in.Results)) {
 		s.replaced[in.Results[i]] = value
 	}
 	return true
 }
 
-func (s *simplifier) fold(e *emitter, in *ir.Instr) bool {
-	s.replaced.applyTo(in.Args)
+func (s *simplifier) fold(e *ssa.Emitter, in *ir.Instr) bool {
+	s.replaced.ApplyTo(in.Args)
 	s.splicePack(in)
 	for _, result := range in.Results {
 		s.foldSingleton(result)
@@ -134,7 +133,7 @@ func (s *simplifier) fold(e *emitter, in *ir.Instr) bool {
 	case ir.OpMarkClose, ir.OpClose:
 		return in.Args[0].Type.Is(ir.TypeFalsy)
 	case ir.OpPack:
-		return len(in.Args) == 1 && in.Args[0] != e.f.Varargs && s.replace(in, in.Args[0])
+		return len(in.Args) == 1 && in.Args[0] != e.Func.Varargs && s.replace(in, in.Args[0])
 	case ir.OpUnpack:
 		if pack := s.definitions.Of(in.Args[0], ir.OpPack); pack != nil && !pack.Spread {
 			return s.replace(in, pack.Args...)
@@ -145,13 +144,13 @@ func (s *simplifier) fold(e *emitter, in *ir.Instr) bool {
 		return closure != nil && closure.Function == in.Function && in.Variable.Mode != ir.CaptureInContext &&
 			!in.Function.Chunk.SharedUpvalues && s.replace(in, closure.Args[in.Index])
 	case ir.OpCall:
-		if sameValue(in.Args[0], ipairsFunction) && len(in.Fixed()) > 1 && !in.Open { // which looks at nothing
-			return s.replace(in, builtin("base.ipairs_step"), in.Args[1], ir.Int(0))
+		if ir.Same(in.Args[0], ipairsFunction) && len(in.Fixed()) > 1 && !in.Open { // which looks at nothing
+			return s.replace(in, guess.Builtin("base.ipairs_step"), in.Args[1], ir.Int(0))
 		}
 		return s.closeOpenCall(e, in)
 	case ir.OpForPrepare:
-		if bothAre(in, ir.TypeInt) && in.Args[1].Type == ir.TypeInt && (in.Nonzero || isNonzero(in.Args[2])) {
-			runs := e.primitive("rt_int_for_runs", ir.TypeBool, in.Args...).Result()
+		if primitive.BothAre(in, ir.TypeInt) && in.Args[1].Type == ir.TypeInt && (in.Nonzero || ir.IsNonzero(in.Args[2])) {
+			runs := e.Primitive("rt_int_for_runs", ir.TypeBool, in.Args...).Result()
 			return s.replace(in, runs, in.Args[0], in.Args[1], in.Args[2])
 		}
 	default:
@@ -173,7 +172,7 @@ func (s *simplifier) splicePack(in *ir.Instr) {
 }
 
 // closeOpenCall asks a callee for exactly the results that it always gives.
-func (s *simplifier) closeOpenCall(e *emitter, in *ir.Instr) bool {
+func (s *simplifier) closeOpenCall(e *ssa.Emitter, in *ir.Instr) bool {
 	callee := provenCallee(in)
 	if !in.Open || callee == nil {
 		return false
@@ -189,11 +188,42 @@ func (s *simplifier) closeOpenCall(e *emitter, in *ir.Instr) bool {
 	pack := in.Derive(ir.OpPack, in.Results)
 	in.Results = nil
 	for range count {
-		in.Results = append(in.Results, e.value(ir.TypeAny))
+		in.Results = append(in.Results, e.Value(ir.TypeAny))
 	}
 	pack.Args = slices.Clone(in.Results)
 	s.definitions[pack.Result().ID] = pack
-	e.append(in)
-	e.append(pack)
+	e.Append(in)
+	e.Append(pack)
 	return true
+}
+
+// removeUnmadeFunctions drops the functions of which no closure is ever made.
+func removeUnmadeFunctions(p *Program) {
+	made := map[*ir.Function]bool{}
+	var pending []*ir.Function
+	add := func(f *ir.Function) {
+		if f != nil && !made[f] {
+			made[f] = true
+			pending = append(pending, f)
+		}
+	}
+	for _, chunk := range p.Chunks() {
+		add(chunk.Functions[0])
+	}
+	for len(pending) > 0 {
+		f := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		for _, in := range f.Instrs() {
+			add(in.Function)
+		}
+		f.MapUses(func(value *ir.Value) *ir.Value {
+			if value.Const != nil {
+				add(value.Const.Function)
+			}
+			return value
+		})
+	}
+	for _, chunk := range p.Chunks() {
+		chunk.Functions = slices.DeleteFunc(chunk.Functions, func(f *ir.Function) bool { return !made[f] })
+	}
 }

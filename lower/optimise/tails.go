@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // LoopSelfCalls turns a function's tail calls of itself into a loop.
@@ -24,22 +25,22 @@ func LoopSelfCalls(p *Program) {
 			continue
 		}
 		header, entry := f.Blocks[0], f.NewBlock()
-		header.Params, f.Params = f.Params, twins(f, f.Params)
-		(&emitter{f: f, block: entry, at: header.Instrs[0]}).jump(header, slices.Clone(f.Params)...)
+		header.Params, f.Params = f.Params, ssa.Twins(f, f.Params)
+		(&ssa.Emitter{Func: f, Block: entry, At: header.Instrs[0]}).Jump(header, slices.Clone(f.Params)...)
 		f.Blocks[0], f.Blocks[entry.ID] = entry, header
 		for _, block := range calls {
 			call := block.Terminator()
 			block.Instrs = block.Instrs[:len(block.Instrs)-1]
-			args := padded(call.Args[1:], len(f.Params))
+			args := ssa.Padded(call.Args[1:], len(f.Params))
 			for i, arg := range args {
 				if variable := header.Params[i].Variable; variable != nil && arg != header.Params[i] {
 					variable.Reassigned = true
 				}
 			}
-			(&emitter{f: f, block: block, at: call}).jump(header, args...)
+			(&ssa.Emitter{Func: f, Block: block, At: call}).Jump(header, args...)
 		}
 		f.Order()
-		removeRedundantParams(f)
+		ssa.RemoveRedundantParams(f)
 	}
 }
 
@@ -68,9 +69,9 @@ func KeepFrames(p *Program) {
 	for _, f := range p.Functions() {
 		for _, block := range f.Blocks {
 			if call := block.Terminator(); call.Op == ir.OpTailCall && comesToAnEnd(call) {
-				e := &emitter{f: f, block: block, at: call}
-				call.Op, call.Tail, call.Open, call.Results = ir.OpCall, true, true, []*ir.Value{e.value(ir.TypeAny | ir.TypePack)}
-				e.effect(ir.OpReturn, call.Result()).Spread = true
+				e := &ssa.Emitter{Func: f, Block: block, At: call}
+				call.Op, call.Tail, call.Open, call.Results = ir.OpCall, true, true, []*ir.Value{e.Value(ir.TypeAny | ir.TypePack)}
+				e.Effect(ir.OpReturn, call.Result()).Spread = true
 			}
 		}
 	}

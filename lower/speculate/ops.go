@@ -1,4 +1,4 @@
-package optimise
+package speculate
 
 import (
 	"slices"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // specialise emits the fast form of an instruction, or reports that it has none.
@@ -38,7 +40,7 @@ func (s *speculator) specialise(in *ir.Instr) bool {
 		if in.Op == ir.OpIsType {
 			s.tests[in.Result()] = in
 		}
-		outcome := resultType(in, []ir.Type{s.typeOf(in.Args[0])}, 0)
+		outcome := primitive.ResultType(in, []ir.Type{s.typeOf(in.Args[0])}, 0)
 		if outcome == ir.TypeBool {
 			return false
 		}
@@ -57,7 +59,7 @@ func (s *speculator) specialise(in *ir.Instr) bool {
 	case ir.OpMarkClose, ir.OpClose:
 		return s.typeOf(in.Args[0]).Is(ir.TypeFalsy)
 	case ir.OpPrimitive:
-		if in.Primitive == guess.HandlerPrimitive && table != nil && table.metatable != nil {
+		if in.Primitive == primitive.Handler && table != nil && table.metatable != nil {
 			in.Primitive, in.Args = "rt_handler_in", []*ir.Value{table.metatable}
 		}
 		return false
@@ -76,12 +78,12 @@ func (s *speculator) give(in *ir.Instr, values ...*ir.Value) {
 	switch {
 	case in.Op == ir.OpTailCall:
 		s.realise(values...)
-		s.effect(ir.OpReturn, values...)
+		s.Effect(ir.OpReturn, values...)
 	case in.Open && len(values) != 1:
 		s.realise(values...)
-		s.append(in.Derive(ir.OpPack, in.Results, values...))
+		s.Append(in.Derive(ir.OpPack, in.Results, values...))
 	default:
-		for i, value := range padded(values, len(in.Results)) {
+		for i, value := range ssa.Padded(values, len(in.Results)) {
 			s.assign(in.Results[i], value)
 		}
 	}
@@ -91,8 +93,8 @@ func (s *speculator) give(in *ir.Instr, values ...*ir.Value) {
 // its failure and what the next instructions demand.
 func (s *speculator) giveUnlessFailed(in, attempt *ir.Instr) {
 	if len(in.Results) > 0 && s.plan.callees[in.Result()] != nil {
-		callee := closureConstant(s.plan.callees[in.Result()])
-		s.require(s.primitive("rt_is_same", ir.TypeBool, attempt.Result(), callee).Result())
+		callee := ir.ClosureOf(s.plan.callees[in.Result()])
+		s.require(s.Primitive("rt_is_same", ir.TypeBool, attempt.Result(), callee).Result())
 		s.give(in, callee)
 		return
 	}
@@ -130,12 +132,12 @@ func (s *speculator) arithmetic(in *ir.Instr) bool {
 			return false
 		}
 		s.realise(in.Args...)
-		s.giveUnlessFailed(in, s.primitive("rt_try_"+in.Op.String(), ir.TypeBool|ir.TypeFailure, in.Args...))
+		s.giveUnlessFailed(in, s.Primitive("rt_try_"+in.Op.String(), ir.TypeBool|ir.TypeFailure, in.Args...))
 		return true
 	}
 	if in.Op == ir.OpFloorDiv || in.Op == ir.OpMod || in.Op == ir.OpForPrepare {
-		if divisor := in.Args[len(in.Args)-1]; !isNonzero(divisor) && s.typeOf(divisor).May(ir.TypeInt) {
-			s.require(s.primitive("rt_is_divisor", ir.TypeBool, divisor).Result())
+		if divisor := in.Args[len(in.Args)-1]; !ir.IsNonzero(divisor) && s.typeOf(divisor).May(ir.TypeInt) {
+			s.require(s.Primitive("rt_is_divisor", ir.TypeBool, divisor).Result())
 		}
 		in.Nonzero = true
 	}
@@ -160,7 +162,7 @@ func (s *speculator) equal(in *ir.Instr) bool {
 	case in.Overloaded:
 		return false
 	default:
-		s.giveUnlessFailed(in, s.primitive("rt_try_equal", ir.TypeBool|ir.TypeFailure, in.Args...))
+		s.giveUnlessFailed(in, s.Primitive("rt_try_equal", ir.TypeBool|ir.TypeFailure, in.Args...))
 	}
 	return true
 }
@@ -173,7 +175,7 @@ func (s *speculator) length(in *ir.Instr) bool {
 	if s.meetDemands(in); s.typeOf(in.Args[0]) == ir.TypeString {
 		s.appendTyped(in)
 	} else {
-		s.giveUnlessFailed(in, s.primitive("rt_try_len", ir.TypeInt|ir.TypeFailure, in.Args...))
+		s.giveUnlessFailed(in, s.Primitive("rt_try_len", ir.TypeInt|ir.TypeFailure, in.Args...))
 	}
 	return true
 }
@@ -197,7 +199,7 @@ func (s *speculator) slotOf(in *ir.Instr, key string) *ir.Value {
 	if object.Guess == nil || !slices.Contains(object.Guess.Shape, key) || isEvent(key) {
 		return nil
 	}
-	test := s.primitive("rt_has_shape", ir.TypeBool, object)
+	test := s.Primitive("rt_has_shape", ir.TypeBool, object)
 	test.Keys = object.Guess.Shape
 	s.require(test.Result())
 	return ir.Int(int64(slices.Index(test.Keys, key)))
@@ -209,15 +211,15 @@ func (s *speculator) get(in *ir.Instr) bool {
 	isTable, wanted := s.checkOperands(in), s.plan.soon[in.Result()]
 	var attempt *ir.Instr
 	try := func(primitive string, args ...*ir.Value) {
-		attempt = s.primitive(primitive, ir.TypeAny|ir.TypeFailure, args...)
+		attempt = s.Primitive(primitive, ir.TypeAny|ir.TypeFailure, args...)
 		if isNamed {
 			attempt.Keys = []string{name}
 		}
 	}
 	switch {
-	case in.Op == ir.OpMethod && s.p.pristine["string."+name] && likelyTypes(object, s.typeOf(object)) == ir.TypeString && !isVague(object):
+	case in.Op == ir.OpMethod && s.Pristine["string."+name] && likelyTypes(object, s.typeOf(object)) == ir.TypeString && !isVague(object):
 		s.requireType(object, ir.TypeString)
-		s.give(in, builtin("string."+name))
+		s.give(in, guess.Builtin("string."+name))
 		return true
 	case isNamed && !in.Overloaded && (in.Inherited || in.Op == ir.OpMethod && !isTable):
 		try("rt_try_get_method", object)
@@ -258,17 +260,17 @@ func (s *speculator) set(in *ir.Instr) bool {
 	switch {
 	case isNamed:
 		if slot := s.slotOf(in, name); slot != nil {
-			store = s.primitive(verb+"_slot", ir.TypeBool, object, slot, value)
+			store = s.Primitive(verb+"_slot", ir.TypeBool, object, slot, value)
 		} else {
-			store = s.primitive(verb+"_field", ir.TypeBool, object, value)
+			store = s.Primitive(verb+"_field", ir.TypeBool, object, value)
 			store.Keys = []string{name}
 		}
 	case s.typeOf(key) == ir.TypeInt && verb == "rt_try_put" && !s.hasRead(object, key):
-		store = s.primitive("rt_try_put_or_append", ir.TypeBool, object, key, value)
+		store = s.Primitive("rt_try_put_or_append", ir.TypeBool, object, key, value)
 	case s.typeOf(key) == ir.TypeInt:
-		store = s.primitive(verb+"_int", ir.TypeBool, object, key, value)
+		store = s.Primitive(verb+"_int", ir.TypeBool, object, key, value)
 	default:
-		store = s.primitive("rt_try_set", ir.TypeBool, object, key, value)
+		store = s.Primitive("rt_try_set", ir.TypeBool, object, key, value)
 	}
 	s.require(store.Result())
 	if !isNamed && s.typeOf(key).May(ir.TypeString) {

@@ -1,12 +1,4 @@
-package optimise
-
-import (
-	"slices"
-
-	"github.com/neap-lua/neap/lower/ir"
-)
-
-// Speculate gives hot code a fast copy, which tests the guesses and then relies on them.
+// Package speculate gives hot code a fast copy, which tests guesses and then relies on them.
 //
 //	sum = sum + body.mass      if body is not a table of the usual shape then goto general end
 //	                           mass = slot 7 of body
@@ -18,12 +10,37 @@ import (
 // again, so it needs no undoing. The general copy comes back at the top of a loop, if
 // the values there are what the fast copy expects.
 //
-// Both copies assign the same values, and a test assigns its operand again, narrowed.
-// toSSA then tells these apart, and inference proves what the tests have shown.
-func Speculate(p *Program) {
-	for _, f := range p.Functions() {
+// It is one walk over the blocks in order, which carries what is known at the current point.
+// Three invariants keep the copies in step:
+//
+//  1. Nothing between a checkpoint and a test has an effect. Whatever emits one calls
+//     didEffect or didStore.
+//  2. Every way to the top of a fast loop goes through admit, which establishes all that its
+//     header promises.
+//  3. Both copies assign the same values, and a test assigns its operand again, narrowed.
+//     ssa.Restore then tells these apart, and inference proves what the tests have shown.
+package speculate
+
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
+)
+
+// Facts is what is proven of the whole program.
+type Facts struct {
+	// WatchesLifetimes says that weak tables or finalizers may exist.
+	WatchesLifetimes bool
+	// Pristine has the library functions, such as "math.floor", that are never replaced.
+	Pristine map[string]bool
+}
+
+// Program gives each function with hot code its fast copy. The guesses must be up to date.
+func Program(program *ir.Program, facts Facts) {
+	for _, f := range program.Functions() {
 		if slices.ContainsFunc(f.Blocks, f.IsHot) {
-			newSpeculator(p, f).run()
+			newSpeculator(facts, f).run()
 		}
 	}
 }
@@ -37,9 +54,9 @@ type arrival struct {
 }
 
 type speculator struct {
-	emitter
+	ssa.Emitter
 	knowledge
-	p      *Program
+	Facts
 	source []*ir.Block
 	tests  map[*ir.Value]*ir.Instr // the tests of types in the current block, by result
 	liveIn [][]*ir.Value
@@ -53,13 +70,13 @@ type speculator struct {
 	here     position
 }
 
-func newSpeculator(p *Program, f *ir.Function) *speculator {
+func newSpeculator(facts Facts, f *ir.Function) *speculator {
 	s := &speculator{
-		emitter: emitter{f: f}, p: p, source: f.Blocks, liveIn: f.LiveIn(ir.Itself),
+		Emitter: ssa.Emitter{Func: f}, Facts: facts, source: f.Blocks, liveIn: f.LiveIn(ir.Itself),
 		arrivals: make([][]arrival, len(f.Blocks)), headers: map[*ir.Block]*header{},
 		general: map[position]*ir.Block{}, returns: map[position]*ir.Block{},
 	}
-	s.plan = newPlan(p, f)
+	s.plan = newPlan(facts, f)
 	f.Blocks = nil
 	for _, block := range s.source {
 		fast := f.NewBlock()
@@ -78,7 +95,7 @@ func (s *speculator) run() {
 			s.knowledge = newKnowledge()
 			s.copyBlock(block)
 		case s.meet(block):
-			if s.at = block.Instrs[0]; block.ID == 0 {
+			if s.At = block.Instrs[0]; block.ID == 0 {
 				s.testParameters()
 			}
 			s.copyBlock(block)
@@ -89,12 +106,12 @@ func (s *speculator) run() {
 			s.copyGeneral(block)
 		}
 	}
-	s.f.Speculated = true
-	toSSA(s.f)
+	s.Func.Speculated = true
+	ssa.Restore(s.Func)
 }
 
 func (s *speculator) testParameters() {
-	for _, param := range s.f.Params {
+	for _, param := range s.Func.Params {
 		if wanted := s.plan.soon[param]; wanted != 0 && !param.Guess.Types.May(ir.TypeNil) {
 			s.requireType(param, wanted)
 		}
@@ -104,7 +121,7 @@ func (s *speculator) testParameters() {
 func (s *speculator) copyBlock(block *ir.Block) {
 	s.tests = map[*ir.Value]*ir.Instr{}
 	for index, in := range block.Instrs {
-		s.here, s.at = position{block, index}, in
+		s.here, s.At = position{block, index}, in
 		in = in.Clone()
 		for i, arg := range in.Args {
 			in.Args[i] = s.resolved(arg)
@@ -116,7 +133,7 @@ func (s *speculator) copyBlock(block *ir.Block) {
 		case in.Op == ir.OpJump || in.Op == ir.OpBranch:
 			s.leave(block, in)
 		case block.Once:
-			s.append(in)
+			s.Append(in)
 		default:
 			s.process(in)
 		}
@@ -129,17 +146,17 @@ func (s *speculator) keep(in *ir.Instr) {
 	if in.Op == ir.OpNewCell && in.Result().Type == ir.TypeSlot {
 		// A cell in the frame has to be one and the same for both copies.
 		s.realiseAll()
-		s.returns[s.here], s.knowledge = s.newBlock(), newKnowledge()
-		s.jump(s.returns[s.here])
-		s.block = s.returns[s.here]
-		s.append(in)
+		s.returns[s.here], s.knowledge = s.NewBlock(), newKnowledge()
+		s.Jump(s.returns[s.here])
+		s.Block = s.returns[s.here]
+		s.Append(in)
 		s.didEffect()
 		return
 	}
-	hasEffect := !isRemovable(in) && in.Op != ir.OpKeep && !in.Op.IsTerminator()
-	if hasEffect && s.p.WatchesLifetimes {
+	hasEffect := !ssa.IsRemovable(in) && in.Op != ir.OpKeep && !in.Op.IsTerminator()
+	if hasEffect && s.WatchesLifetimes {
 		// The collector may run, and a metatable may have gained a __mode.
-		materialise(&s.emitter, s.virtuals, func(v *virtual) bool { return v.metatable != nil })
+		materialise(&s.Emitter, s.virtuals, func(v *virtual) bool { return v.metatable != nil })
 	}
 	if s.appendTyped(in); hasEffect {
 		s.didEffect()
@@ -153,27 +170,27 @@ func (s *speculator) leave(block *ir.Block, in *ir.Instr) {
 		return
 	}
 	condition := in.Args[0]
-	for i, taking := range branchTypes {
+	for i, taking := range ir.BranchTypes {
 		if s.typeOf(condition).Is(taking) {
 			s.depart(block.Succs[i])
 			return
 		}
 	}
 	in.Optional = false
-	s.append(in)
-	from, before := s.block, s.knowledge
+	s.Append(in)
+	from, before := s.Block, s.knowledge
 	for i, edge := range block.Succs {
-		s.block, s.knowledge = s.f.NewBlock(), before.clone()
-		s.block.Once = from.Once
+		s.Block, s.knowledge = s.Func.NewBlock(), before.clone()
+		s.Block.Once = from.Once
 		if edge.To.Cold && !block.Once {
 			from.Succs = append(from.Succs, ir.Edge{To: s.exit()})
 			continue
 		}
-		from.Succs = append(from.Succs, ir.Edge{To: s.block})
+		from.Succs = append(from.Succs, ir.Edge{To: s.Block})
 		if test := s.tests[condition]; test != nil {
 			s.assume(test.Args[0], [2]ir.Type{test.Mask, ^test.Mask}[i])
 		} else if !block.Once && !s.typeOf(condition).Is(ir.TypeBool) {
-			s.assume(condition, branchTypes[i])
+			s.assume(condition, ir.BranchTypes[i])
 		}
 		s.depart(edge)
 	}
@@ -188,17 +205,17 @@ func (s *speculator) depart(edge ir.Edge) {
 	target := edge.To
 	for _, value := range s.liveIn[target.ID] {
 		if earlier := s.same[value]; earlier != nil {
-			s.move(value, s.resolved(earlier)) // which may have been narrowed since
+			s.Move(value, s.resolved(earlier)) // which may have been narrowed since
 		}
 	}
 	switch {
 	case target.Cold && s.checkpoint != nil:
-		s.jump(s.exit())
+		s.Jump(s.exit())
 	case target.Cold:
-		s.jump(s.generalEntry(target), args...)
+		s.Jump(s.generalEntry(target), args...)
 	case target.ID <= s.here.block.ID:
 		s.enterLoop(target, args)
 	default:
-		s.arrivals[target.ID] = append(s.arrivals[target.ID], arrival{s.knowledge, s.block, s.at, args})
+		s.arrivals[target.ID] = append(s.arrivals[target.ID], arrival{s.knowledge, s.Block, s.At, args})
 	}
 }

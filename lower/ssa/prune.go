@@ -1,4 +1,4 @@
-package optimise
+package ssa
 
 import (
 	"slices"
@@ -7,8 +7,8 @@ import (
 	"github.com/neap-lua/neap/lower/primitive"
 )
 
-// isRemovable reports whether an instruction does nothing but give its results.
-func isRemovable(in *ir.Instr) bool {
+// IsRemovable reports whether an instruction does nothing but give its results.
+func IsRemovable(in *ir.Instr) bool {
 	switch in.Op {
 	case ir.OpNot, ir.OpGlobals, ir.OpNewCell, ir.OpCellGet, ir.OpCapture, ir.OpUnpack, ir.OpForStep,
 		ir.OpIsType, ir.OpNarrow, ir.OpIsFunction, ir.OpStaticGet, ir.OpPack:
@@ -18,12 +18,12 @@ func isRemovable(in *ir.Instr) bool {
 	case ir.OpPrimitive:
 		return primitive.Named(in.Primitive).Effect <= primitive.Allocates && !in.Pinned
 	default:
-		return directPrimitive(in) != ""
+		return primitive.Direct(in) != ""
 	}
 }
 
-// removeUnused deletes the instructions and block parameters that nothing needs.
-func removeUnused(f *ir.Function) {
+// RemoveUnused deletes the instructions and block parameters that nothing needs.
+func RemoveUnused(f *ir.Function) {
 	definitions := f.Definitions()
 	type param struct{ block, index int }
 	params := make(map[*ir.Value]param)
@@ -44,7 +44,7 @@ func removeUnused(f *ir.Function) {
 		}
 	}
 	for _, in := range f.Instrs() {
-		if !isRemovable(in) {
+		if !IsRemovable(in) {
 			need(in.Args...)
 		}
 	}
@@ -62,7 +62,7 @@ func removeUnused(f *ir.Function) {
 	isNeeded := func(value *ir.Value) bool { return needed[value.ID] }
 	for _, block := range f.Blocks {
 		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *ir.Instr) bool {
-			return !slices.ContainsFunc(in.Results, isNeeded) && isRemovable(in)
+			return !slices.ContainsFunc(in.Results, isNeeded) && IsRemovable(in)
 		})
 		keepParams(block, incoming[block.ID], isNeeded)
 	}
@@ -89,10 +89,10 @@ func keepParams(block *ir.Block, incoming []ir.Incoming, keep func(*ir.Value) bo
 	block.Params = filter(params)
 }
 
-// removeRedundantParams replaces each block parameter that always receives one
+// RemoveRedundantParams replaces each block parameter that always receives one
 // value, however narrowed, by that value. It starts by assuming that of all of
 // them, so that it sees through cycles.
-func removeRedundantParams(f *ir.Function) {
+func RemoveRedundantParams(f *ir.Function) {
 	definitions, incoming := f.Definitions(), f.Predecessors()
 	origins := make(map[*ir.Value]*ir.Value) // nil until a value reaches the parameter
 	for _, block := range f.Blocks {
@@ -125,17 +125,17 @@ func removeRedundantParams(f *ir.Function) {
 					case other == nil:
 					case origin == nil:
 						origin = other
-					case !sameValue(origin, other):
+					case !ir.Same(origin, other):
 						origin = param
 					}
 				}
-				if previous := origins[param]; previous != origin && (previous == nil || !sameValue(previous, origin)) {
+				if previous := origins[param]; previous != origin && (previous == nil || !ir.Same(previous, origin)) {
 					origins[param], changed = origin, true
 				}
 			}
 		}
 	}
-	replaced := substitution{}
+	replaced := Substitution{}
 	for _, block := range f.Blocks {
 		var narrows []*ir.Instr
 		for _, param := range block.Params {
@@ -152,16 +152,11 @@ func removeRedundantParams(f *ir.Function) {
 		keepParams(block, incoming[block.ID], func(param *ir.Value) bool { return origins[param] == param })
 		block.Instrs = append(narrows, block.Instrs...)
 	}
-	f.MapUses(replaced.of)
+	f.MapUses(replaced.Of)
 }
 
-func sameValue(a, b *ir.Value) bool {
-	// Floats are left out, since 0.0 equals -0.0.
-	return a == b || a.Const != nil && b.Const != nil && *a.Const == *b.Const && a.Const.Kind != ir.ConstFloat
-}
-
-// mergeBlocks joins each block to a predecessor that leads nowhere else.
-func mergeBlocks(f *ir.Function) {
+// MergeBlocks joins each block to a predecessor that leads nowhere else.
+func MergeBlocks(f *ir.Function) {
 	incoming := f.Predecessors()
 	for _, block := range f.Blocks {
 		for len(block.Succs) == 1 {
@@ -174,35 +169,4 @@ func mergeBlocks(f *ir.Function) {
 		}
 	}
 	f.Order()
-}
-
-// removeUnmadeFunctions drops the functions of which no closure is ever made.
-func removeUnmadeFunctions(p *Program) {
-	made := map[*ir.Function]bool{}
-	var pending []*ir.Function
-	add := func(f *ir.Function) {
-		if f != nil && !made[f] {
-			made[f] = true
-			pending = append(pending, f)
-		}
-	}
-	for _, chunk := range p.Chunks() {
-		add(chunk.Functions[0])
-	}
-	for len(pending) > 0 {
-		f := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		for _, in := range f.Instrs() {
-			add(in.Function)
-		}
-		f.MapUses(func(value *ir.Value) *ir.Value {
-			if value.Const != nil {
-				add(value.Const.Function)
-			}
-			return value
-		})
-	}
-	for _, chunk := range p.Chunks() {
-		chunk.Functions = slices.DeleteFunc(chunk.Functions, func(f *ir.Function) bool { return !made[f] })
-	}
 }

@@ -1,10 +1,11 @@
-package optimise
+package speculate
 
 import (
 	"maps"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // virtual is a table that the fast copy has not had to allocate yet. Reads of it give
@@ -27,37 +28,37 @@ type virtual struct {
 const maxVirtualFields = 16
 
 // materialise allocates the chosen tables, and takes them out of the map.
-func materialise(e *emitter, virtuals map[*ir.Value]*virtual, chosen func(*virtual) bool) {
-	at, made := e.at, map[*virtual]*ir.Value{}
+func materialise(e *ssa.Emitter, virtuals map[*ir.Value]*virtual, chosen func(*virtual) bool) {
+	at, made := e.At, map[*virtual]*ir.Value{}
 	for _, name := range slices.SortedFunc(maps.Keys(virtuals), func(a, b *ir.Value) int { return a.ID - b.ID }) {
 		v := virtuals[name]
 		if !chosen(v) {
 			continue
 		}
-		if e.at = v.made; made[v] == nil {
-			table := e.compute(ir.OpNewTable, ir.TypeTable, slices.Clone(v.values)...)
+		if e.At = v.made; made[v] == nil {
+			table := e.Compute(ir.OpNewTable, ir.TypeTable, slices.Clone(v.values)...)
 			table.Keys, table.KeepsSize, made[v] = v.keys, v.made.KeepsSize, table.Result()
 			if v.metatable != nil {
-				made[v] = e.primitive("rt_with_metatable", ir.TypeTable, made[v], v.metatable).Result()
+				made[v] = e.Primitive("rt_with_metatable", ir.TypeTable, made[v], v.metatable).Result()
 			}
 		}
-		e.move(name, made[v])
+		e.Move(name, made[v])
 		delete(virtuals, name)
 	}
-	e.at = at
+	e.At = at
 }
 
 // realise allocates those of some values that are virtual tables.
 func (s *speculator) realise(values ...*ir.Value) {
 	for _, value := range values {
 		if table := s.virtuals[value]; table != nil {
-			materialise(&s.emitter, s.virtuals, func(v *virtual) bool { return v == table })
+			materialise(&s.Emitter, s.virtuals, func(v *virtual) bool { return v == table })
 		}
 	}
 }
 
 func (s *speculator) realiseAll() {
-	materialise(&s.emitter, s.virtuals, func(*virtual) bool { return true })
+	materialise(&s.Emitter, s.virtuals, func(*virtual) bool { return true })
 }
 
 // change replaces a virtual table by an edited copy.
@@ -120,7 +121,7 @@ func (s *speculator) getVirtual(in *ir.Instr, table *virtual) bool {
 	case table.metatable == nil:
 		s.assign(in.Result(), ir.Nil())
 	case isNamed:
-		inherited := s.primitive("rt_try_inherit", ir.TypeAny|ir.TypeFailure, table.metatable)
+		inherited := s.Primitive("rt_try_inherit", ir.TypeAny|ir.TypeFailure, table.metatable)
 		inherited.Keys = []string{name}
 		s.giveUnlessFailed(in, inherited)
 	default:
@@ -145,7 +146,7 @@ func (s *speculator) setVirtual(in *ir.Instr, table *virtual) bool {
 	s.realise(value)
 	s.requireType(value, ^ir.TypeNil)
 	if at < 0 && table.metatable != nil && in.Op == ir.OpSet {
-		s.require(s.primitive("rt_lacks_newindex", ir.TypeBool, table.metatable).Result())
+		s.require(s.Primitive("rt_lacks_newindex", ir.TypeBool, table.metatable).Result())
 	}
 	s.change(table, func(v *virtual) {
 		if at < 0 {
@@ -175,7 +176,7 @@ func (s *speculator) keepVirtuals(in *ir.Instr) {
 		}
 	}
 	in.Args = kept
-	s.append(in)
+	s.Append(in)
 }
 
 // mergeVirtuals decides which of the values that meet at a block stay virtual, and
@@ -249,11 +250,11 @@ func (s *speculator) blend(tables []*virtual, arrivals []arrival) *virtual {
 		if !slices.ContainsFunc(tables, func(v *virtual) bool { return part(v) != part(first) }) {
 			return part(first)
 		}
-		joined := s.value(ir.TypeAny)
+		joined := s.Value(ir.TypeAny)
 		joined.Guess = part(first).Guess
 		for j, a := range arrivals {
 			s.resume(a)
-			s.move(joined, part(tables[j]))
+			s.Move(joined, part(tables[j]))
 		}
 		return joined
 	}

@@ -1,14 +1,17 @@
-package optimise
+package speculate
 
 import (
 	"slices"
 
+	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // invariants returns the reads, and the arithmetic for their keys, that every round of
 // an innermost loop makes with the same outcome.
-func invariants(p *Program, loop ir.Loop, always []*ir.Block) []*ir.Instr {
+func invariants(facts Facts, loop ir.Loop, always []*ir.Block) []*ir.Instr {
 	inside := map[*ir.Value]bool{}
 	var stores []*ir.Instr
 	for _, block := range loop.Blocks {
@@ -21,7 +24,7 @@ func invariants(p *Program, loop ir.Loop, always []*ir.Block) []*ir.Instr {
 			}
 			switch {
 			case block.Cold:
-			case mayRunLua(p, in), block != loop.Header && slices.ContainsFunc(block.Succs, func(edge ir.Edge) bool {
+			case mayRunLua(facts, in), block != loop.Header && slices.ContainsFunc(block.Succs, func(edge ir.Edge) bool {
 				return edge.To.ID <= block.ID && edge.To != loop.Header
 			}):
 				return nil
@@ -45,25 +48,25 @@ func invariants(p *Program, loop ir.Loop, always []*ir.Block) []*ir.Instr {
 
 func hasFastForm(in *ir.Instr) bool {
 	if in.Op == ir.OpMethod && !in.Overloaded {
-		_, isNamed := constantKey(in)
+		_, isNamed := ir.ConstantKey(in)
 		return isNamed
 	}
-	return isRemovable(in) || demand(in, 0, provenType) != 0 && (in.Op == ir.OpGet || demand(in, 1, provenType) != 0)
+	return ssa.IsRemovable(in) || demand(in, 0, provenType) != 0 && (in.Op == ir.OpGet || demand(in, 1, provenType) != 0)
 }
 
 // mayRunLua reports whether the fast copy of a loop is likely to run Lua code for an
 // instruction. One that allocates brings a safepoint, where finalizers run.
-func mayRunLua(p *Program, in *ir.Instr) bool {
+func mayRunLua(facts Facts, in *ir.Instr) bool {
 	switch in.Op {
 	case ir.OpCall, ir.OpTailCall, ir.OpIterate:
-		name := builtinName(in.Args[0])
-		return intrinsicsOf(name) == nil && name != "base_assert" || p.WatchesLifetimes && name == "string_sub"
+		name := guess.BuiltinName(in.Args[0])
+		return intrinsicsOf(name) == nil && name != "base_assert" || facts.WatchesLifetimes && name == "string_sub"
 	case ir.OpNewTable, ir.OpClosure, ir.OpNewCell, ir.OpPack:
-		return p.WatchesLifetimes
+		return facts.WatchesLifetimes
 	case ir.OpConcat, ir.OpDataTable, ir.OpInitItems, ir.OpInitField, ir.OpMarkClose:
 		return true
 	default:
-		return in.Overloaded || in.Primitive == pacePrimitive
+		return in.Overloaded || in.Primitive == primitive.Pace
 	}
 }
 
@@ -71,8 +74,8 @@ func isLikelyToChange(store, read *ir.Instr, e expression) bool {
 	if e.op != ir.OpGet || store.Op != ir.OpSet && store.Op != ir.OpCall {
 		return mayAssign(store, e)
 	}
-	readName, readsName := constantKey(read)
-	name, storesName := constantKey(store)
+	readName, readsName := ir.ConstantKey(read)
+	name, storesName := ir.ConstantKey(store)
 	switch {
 	case store.Op == ir.OpCall:
 		return !readsName
@@ -111,28 +114,28 @@ type hoisted struct {
 }
 
 // withOperands returns a copy of an instruction with some of its operands replaced.
-func (s *speculator) withOperands(in *ir.Instr, replaced substitution) *ir.Instr {
+func (s *speculator) withOperands(in *ir.Instr, replaced ssa.Substitution) *ir.Instr {
 	in = in.Clone()
 	for i, arg := range in.Args {
-		in.Args[i] = s.resolved(replaced.of(arg))
+		in.Args[i] = s.resolved(replaced.Of(arg))
 	}
 	return in
 }
 
 // hoist computes a loop's invariants on the way to its top.
 func (s *speculator) hoist(h *header, otherwise *ir.Block) {
-	at, computed := s.at, substitution{}
+	at, computed := s.At, ssa.Substitution{}
 	s.checkpoint = &checkpoint{exit: otherwise}
 	for _, invariant := range h.invariants {
 		in := s.withOperands(invariant.source, computed)
-		s.at, in.Results[0] = invariant.source, twin(s.f, invariant.value)
+		s.At, in.Results[0] = invariant.source, ssa.Twin(s.Func, invariant.value)
 		if computed[invariant.source.Result()] = in.Result(); !invariant.types.May(ir.TypeNil) {
 			s.plan.soon[in.Result()] = invariant.types
 		}
 		e, _ := expressionOf(in)
 		if earlier := s.available[e]; earlier != nil {
 			s.assign(in.Result(), earlier)
-		} else if isRemovable(in) {
+		} else if ssa.IsRemovable(in) {
 			s.appendTyped(in)
 		} else if !s.specialise(in) {
 			s.require(ir.Bool(false))
@@ -143,18 +146,18 @@ func (s *speculator) hoist(h *header, otherwise *ir.Block) {
 	}
 	values := make([]*ir.Value, len(h.invariants))
 	for i, invariant := range h.invariants {
-		values[i] = s.value(ir.TypeAny)
-		s.move(values[i], s.resolved(computed[invariant.source.Result()]))
+		values[i] = s.Value(ir.TypeAny)
+		s.Move(values[i], s.resolved(computed[invariant.source.Result()]))
 	}
 	for i, invariant := range h.invariants {
-		s.move(invariant.value, values[i])
+		s.Move(invariant.value, values[i])
 	}
-	s.at = at
+	s.At = at
 }
 
 // knowInvariants makes a loop's invariants available at its top.
 func (s *speculator) knowInvariants(h *header) {
-	computed := substitution{}
+	computed := ssa.Substitution{}
 	for _, invariant := range h.invariants {
 		e, _ := expressionOf(s.withOperands(invariant.source, computed))
 		if s.available[e] == nil {

@@ -1,4 +1,4 @@
-package optimise
+package speculate
 
 import (
 	"maps"
@@ -104,7 +104,7 @@ func (s *speculator) didSet(key *ir.Value, isScalar bool) {
 
 func (s *speculator) setVariable(in *ir.Instr) {
 	s.realise(in.Args...)
-	s.append(in)
+	s.Append(in)
 	s.didStore(func(e expression, _ *ir.Value) bool { return mayAssign(in, e) })
 	read := in.Clone()
 	read.Op = map[ir.Op]ir.Op{ir.OpCellSet: ir.OpCellGet, ir.OpStaticSet: ir.OpStaticGet, ir.OpCaptureSet: ir.OpCapture}[in.Op]

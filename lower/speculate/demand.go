@@ -1,8 +1,6 @@
-package optimise
+package speculate
 
 import (
-	"strings"
-
 	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -15,23 +13,6 @@ func eachDemand(in *ir.Instr, visit func(*ir.Value, ir.Type)) {
 			visit(arg, t)
 		}
 	}
-}
-
-// likelyBuiltin returns the symbol of the one library function that a value is likely to be, or "".
-func likelyBuiltin(value *ir.Value) string {
-	switch g := value.Guess; {
-	case value.Const != nil && value.Const.Kind == ir.ConstBuiltin:
-		return value.Const.Text
-	case g != nil && len(g.Builtins) == 1 && len(g.Functions) == 0 && !g.Vague:
-		return g.Builtins[0]
-	default:
-		return ""
-	}
-}
-
-// builtinName returns a name such as "math_floor" for a value that is likely to be that library function.
-func builtinName(value *ir.Value) string {
-	return strings.TrimPrefix(likelyBuiltin(value), "rt_builtin_")
 }
 
 // likelyTypes returns the types that a value of a known type is likely to have, or 0 for no idea.
@@ -77,7 +58,7 @@ func demand(in *ir.Instr, i int, typeOf func(*ir.Value) ir.Type) ir.Type {
 	case ir.OpGet, ir.OpSet, ir.OpMethod:
 		return accessDemand(in, i, likely)
 	case ir.OpIterate:
-		if symbol := likelyBuiltin(in.Args[0]); i > 0 && symbol == guess.Symbol("base.ipairs_step") {
+		if symbol := guess.LikelyBuiltin(in.Args[0]); i > 0 && symbol == guess.Symbol("base.ipairs_step") {
 			return [...]ir.Type{1: ir.TypeTable, 2: ir.TypeInt}[i]
 		} else if i == 1 && symbol == guess.Symbol("base.next") {
 			return ir.TypeTable

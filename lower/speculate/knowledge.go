@@ -1,9 +1,10 @@
-package optimise
+package speculate
 
 import (
 	"maps"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
 )
 
 // knowledge is what holds at one point of the fast copy.
@@ -68,7 +69,7 @@ func (s *speculator) assign(result, value *ir.Value) {
 		s.virtuals[result] = table
 		return
 	}
-	if s.move(result, value); mayStandFor(value, result) {
+	if s.Move(result, value); mayStandFor(value, result) {
 		s.same[result] = value
 	}
 }
@@ -79,7 +80,7 @@ func mayStandFor(value, other *ir.Value) bool {
 }
 
 // require leaves for the general copy unless a condition holds.
-func (s *speculator) require(condition *ir.Value) { s.guard(condition, s.exit()) }
+func (s *speculator) require(condition *ir.Value) { s.Guard(condition, s.exit()) }
 
 // requireType leaves unless a value is in a set of types.
 func (s *speculator) requireType(value *ir.Value, mask ir.Type) {
@@ -90,7 +91,7 @@ func (s *speculator) requireType(value *ir.Value, mask ir.Type) {
 
 func (s *speculator) requireOrElse(value *ir.Value, mask ir.Type, otherwise *ir.Block) {
 	s.realise(value)
-	s.guard(s.isType(value, mask), otherwise)
+	s.Guard(s.IsType(value, mask), otherwise)
 	s.assume(value, mask)
 }
 
@@ -98,7 +99,7 @@ func (s *speculator) requireOrElse(value *ir.Value, mask ir.Type, otherwise *ir.
 func (s *speculator) assume(value *ir.Value, mask ir.Type) {
 	value = s.resolved(value)
 	if t := s.typeOf(value); value.Const == nil && !t.Is(mask) && s.virtuals[value] == nil {
-		s.append(s.at.Derive(ir.OpNarrow, []*ir.Value{value}, value)).Mask = mask
+		s.Append(s.At.Derive(ir.OpNarrow, []*ir.Value{value}, value)).Mask = mask
 		if s.types[value] = t & mask; t&mask == 0 { // the test never passes
 			s.types[value] = mask
 		}
@@ -107,13 +108,13 @@ func (s *speculator) assume(value *ir.Value, mask ir.Type) {
 
 // appendTyped emits an instruction, and notes the types that its results have here.
 func (s *speculator) appendTyped(in *ir.Instr) {
-	s.append(in)
+	s.Append(in)
 	types := make([]ir.Type, len(in.Args))
 	for i, arg := range in.Args {
 		types[i] = s.typeOf(arg)
 	}
 	for i, result := range in.Results {
-		if t := resultType(in, types, i); t != ir.TypeAny && t != 0 {
+		if t := primitive.ResultType(in, types, i); t != ir.TypeAny && t != 0 {
 			s.learn(result, t)
 		}
 	}

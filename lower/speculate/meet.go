@@ -1,10 +1,11 @@
-package optimise
+package speculate
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // header is what the fast copy of a loop expects at its top. Every way there tests it.
@@ -30,7 +31,7 @@ func (s *speculator) meet(block *ir.Block) bool {
 		for _, a := range arrivals {
 			s.resume(a)
 			s.realiseAll()
-			s.jump(s.fast[block.ID], a.args...)
+			s.Jump(s.fast[block.ID], a.args...)
 		}
 	case len(arrivals) == 0 && s.plan.loops[block] == nil:
 		return false
@@ -39,14 +40,14 @@ func (s *speculator) meet(block *ir.Block) bool {
 	default:
 		s.merge(block, arrivals)
 	}
-	s.block = s.fast[block.ID]
+	s.Block = s.fast[block.ID]
 	if s.checkpoint == nil {
 		s.setCheckpoint(position{block, 0})
 	}
 	return true
 }
 
-func (s *speculator) resume(a arrival) { s.knowledge, s.block, s.at = a.knowledge, a.block, a.at }
+func (s *speculator) resume(a arrival) { s.knowledge, s.Block, s.At = a.knowledge, a.block, a.at }
 
 // offered returns what an arrival gives for a block's parameters and its other live values.
 func (s *speculator) offered(block *ir.Block, args []*ir.Value) []*ir.Value {
@@ -60,7 +61,7 @@ func (s *speculator) agree(arrivals []arrival, offers [][]*ir.Value, i int) (t i
 		value := s.resolved(offers[j][i])
 		if t |= s.typeOf(value); j == 0 {
 			constant = value
-		} else if constant != nil && !sameValue(constant, value) {
+		} else if constant != nil && !ir.Same(constant, value) {
 			constant = nil
 		}
 	}
@@ -113,7 +114,7 @@ func (s *speculator) merge(block *ir.Block, arrivals []arrival) {
 				a.args[i] = ir.Nil()
 			}
 		}
-		s.jump(s.fast[block.ID], a.args...)
+		s.Jump(s.fast[block.ID], a.args...)
 	}
 	s.knowledge = merged
 }
@@ -138,11 +139,11 @@ func (s *speculator) startLoop(block *ir.Block, arrivals []arrival) {
 		h.types, h.constants = append(h.types, t), append(h.constants, constant)
 	}
 	if loop.traversal != nil {
-		h.cursor = s.value(ir.TypeInt)
+		h.cursor = s.Value(ir.TypeInt)
 	}
 	for _, in := range loop.invariants {
 		result := in.Result()
-		h.invariants = append(h.invariants, hoisted{in, twin(s.f, result), cmp.Or(result.Type&loop.demands[result], result.Type)})
+		h.invariants = append(h.invariants, hoisted{in, ssa.Twin(s.Func, result), cmp.Or(result.Type&loop.demands[result], result.Type)})
 	}
 	s.headers[block] = h
 	for _, a := range arrivals {
@@ -173,10 +174,10 @@ func (s *speculator) generalEntryFrom(block *ir.Block, args []*ir.Value) *ir.Blo
 	if s.checkpoint != nil {
 		return s.exit()
 	}
-	stub := &emitter{f: s.f, block: s.f.NewBlock(), at: s.at}
-	stub.block.Cold = true
-	stub.jump(s.generalEntry(block), slices.Clone(args)...)
-	return stub.block
+	stub := &ssa.Emitter{Func: s.Func, Block: s.Func.NewBlock(), At: s.At}
+	stub.Block.Cold = true
+	stub.Jump(s.generalEntry(block), slices.Clone(args)...)
+	return stub.Block
 }
 
 // enterLoop takes a back edge of the fast copy.
@@ -187,9 +188,9 @@ func (s *speculator) enterLoop(block *ir.Block, args []*ir.Value) {
 
 // rejoin goes back to the fast copy of a loop if it can, and otherwise stays in the general one.
 func (s *speculator) rejoin(block *ir.Block, h *header) {
-	stay := s.newBlock()
+	stay := s.NewBlock()
 	s.admit(block, h.values[:len(block.Params)], stay, true)
-	s.block = stay
+	s.Block = stay
 }
 
 // admit tests what a loop's header expects, and jumps there.
@@ -197,22 +198,22 @@ func (s *speculator) admit(block *ir.Block, args []*ir.Value, otherwise *ir.Bloc
 	h, offered := s.headers[block], s.offered(block, args)
 	args = slices.Clone(args)
 	if h == nil { // a loop in code that runs once
-		s.jump(s.fast[block.ID], args...)
+		s.Jump(s.fast[block.ID], args...)
 		return
 	}
 	for i, value := range offered {
 		switch constant := h.constants[i]; {
-		case constant != nil && !sameValue(s.resolved(value), constant):
-			s.guard(s.primitive("rt_is_same", ir.TypeBool, value, constant).Result(), otherwise)
-			s.move(value, constant)
+		case constant != nil && !ir.Same(s.resolved(value), constant):
+			s.Guard(s.Primitive("rt_is_same", ir.TypeBool, value, constant).Result(), otherwise)
+			s.Move(value, constant)
 		case !s.typeOf(value).Is(h.types[i]):
 			s.requireOrElse(s.resolved(value), h.types[i], otherwise)
 		}
 		if same := s.resolved(value); i < len(args) {
-			args[i] = s.value(ir.TypeAny) // a copy, since hoist assigns the loop's invariants anew
-			s.move(args[i], same)
+			args[i] = s.Value(ir.TypeAny) // a copy, since hoist assigns the loop's invariants anew
+			s.Move(args[i], same)
 		} else if same != value {
-			s.move(value, same)
+			s.Move(value, same)
 		}
 	}
 	s.hoist(h, otherwise)
@@ -223,7 +224,7 @@ func (s *speculator) admit(block *ir.Block, args []*ir.Value, otherwise *ir.Bloc
 				operands[i] = args[at]
 			}
 		}
-		s.move(h.cursor, s.primitive("rt_cursor_after", ir.TypeInt, operands...).Result())
+		s.Move(h.cursor, s.Primitive("rt_cursor_after", ir.TypeInt, operands...).Result())
 	}
-	s.jump(s.fast[block.ID], args...)
+	s.Jump(s.fast[block.ID], args...)
 }

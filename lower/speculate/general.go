@@ -1,10 +1,12 @@
-package optimise
+package speculate
 
 import (
 	"maps"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // position is the place before an instruction of the input.
@@ -32,7 +34,7 @@ func (s *speculator) didEffect() {
 
 func (s *speculator) generalAt(at position) *ir.Block {
 	if s.general[at] == nil {
-		s.general[at] = s.f.NewBlock()
+		s.general[at] = s.Func.NewBlock()
 		s.general[at].Cold = true
 	}
 	return s.general[at]
@@ -42,10 +44,10 @@ func (s *speculator) generalAt(at position) *ir.Block {
 func (s *speculator) exit() *ir.Block {
 	c := s.checkpoint
 	if c.exit == nil {
-		stub := &emitter{f: s.f, block: s.f.NewBlock(), at: s.at}
-		stub.block.Cold, c.exit = true, stub.block
+		stub := &ssa.Emitter{Func: s.Func, Block: s.Func.NewBlock(), At: s.At}
+		stub.Block.Cold, c.exit = true, stub.Block
 		materialise(stub, maps.Clone(c.virtuals), func(*virtual) bool { return true })
-		stub.jump(s.generalAt(c.position))
+		stub.Jump(s.generalAt(c.position))
 	}
 	return c.exit
 }
@@ -61,33 +63,33 @@ func (s *speculator) generalEntry(block *ir.Block) *ir.Block {
 }
 
 func (s *speculator) copyGeneral(block *ir.Block) {
-	s.block, s.at, s.knowledge = s.generalEntry(block), block.Instrs[0], newKnowledge()
+	s.Block, s.At, s.knowledge = s.generalEntry(block), block.Instrs[0], newKnowledge()
 	if s.plan.loops[block] != nil {
-		s.effect(ir.OpPrimitive).Primitive = pollPrimitive
+		s.Effect(ir.OpPrimitive).Primitive = primitive.Poll
 	}
 	if h := s.headers[block]; h != nil && h.isRejoined {
 		s.rejoin(block, h)
 	}
 	for index, in := range block.Instrs {
-		s.at = in
+		s.At = in
 		if next := s.general[position{block, index}]; next != nil {
-			s.jump(next)
-			s.block = next
+			s.Jump(next)
+			s.Block = next
 		}
 		if fast := s.returns[position{block, index}]; fast != nil {
-			s.jump(fast)
-			s.block = s.newBlock()
+			s.Jump(fast)
+			s.Block = s.NewBlock()
 		}
-		s.append(in.Clone())
+		s.Append(in.Clone())
 		if h := s.headers[block]; h != nil && h.cursor != nil && index == 0 {
-			s.move(h.cursor, s.primitive("rt_cursor_after", ir.TypeInt, in.Args[1], in.Result()).Result())
+			s.Move(h.cursor, s.Primitive("rt_cursor_after", ir.TypeInt, in.Args[1], in.Result()).Result())
 		}
 	}
 	succs := block.Succs
-	if last := s.block.Terminator(); last.Op == ir.OpBranch && last.Optional {
+	if last := s.Block.Terminator(); last.Op == ir.OpBranch && last.Optional {
 		last.Op, last.Args, succs = ir.OpJump, nil, succs[1:]
 	}
 	for _, edge := range succs {
-		s.block.Succs = append(s.block.Succs, ir.Edge{To: s.generalEntry(edge.To), Args: slices.Clone(edge.Args)})
+		s.Block.Succs = append(s.Block.Succs, ir.Edge{To: s.generalEntry(edge.To), Args: slices.Clone(edge.Args)})
 	}
 }

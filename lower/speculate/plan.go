@@ -1,10 +1,11 @@
-package optimise
+package speculate
 
 import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // plan says which tests are worth making earlier than the instructions that need them.
@@ -23,7 +24,7 @@ type loopPlan struct {
 	isWorthRejoining bool
 }
 
-func newPlan(program *Program, f *ir.Function) *plan {
+func newPlan(facts Facts, f *ir.Function) *plan {
 	p := &plan{loops: map[*ir.Block]*loopPlan{}, soon: map[*ir.Value]ir.Type{}, callees: map[*ir.Value]*ir.Function{}}
 	incoming := f.Predecessors()
 	for id := range incoming {
@@ -54,7 +55,7 @@ func newPlan(program *Program, f *ir.Function) *plan {
 	p.trustUntestedValues(f)
 	dominators := ir.DominatorsOf(incoming)
 	for _, loop := range f.Loops() {
-		p.loops[loop.Header] = planLoop(program, loop, dominators)
+		p.loops[loop.Header] = planLoop(facts, loop, dominators)
 	}
 	return p
 }
@@ -63,7 +64,7 @@ func newPlan(program *Program, f *ir.Function) *plan {
 // some later use demands, and the program itself never asks whether it is there.
 func (p *plan) trustUntestedValues(f *ir.Function) {
 	doubted := map[*ir.Value]bool{}
-	eachUse(f, func(in *ir.Instr, value *ir.Value) {
+	ssa.EachUse(f, func(in *ir.Instr, value *ir.Value) {
 		doubted[value] = doubted[value] || in == nil || in.Op == ir.OpBranch || in.Op == ir.OpIsType || in.Op == ir.OpNot || in.Op == ir.OpEqual
 	})
 	for block, in := range f.Instrs() {
@@ -79,7 +80,7 @@ func isOnlyWarmSuccessor(from, to *ir.Block) bool {
 	return !slices.ContainsFunc(from.Succs, func(edge ir.Edge) bool { return edge.To != to && !edge.To.Cold })
 }
 
-func planLoop(program *Program, loop ir.Loop, dominators ir.Dominators) *loopPlan {
+func planLoop(facts Facts, loop ir.Loop, dominators ir.Dominators) *loopPlan {
 	p := &loopPlan{demands: map[*ir.Value]ir.Type{}}
 	// Coming back from the general copy makes every table that the loop carries a counted
 	// one, which a loop that only walks a list is better off without.
@@ -108,8 +109,8 @@ func planLoop(program *Program, loop ir.Loop, dominators ir.Dominators) *loopPla
 			}
 		}
 	}
-	p.invariants = invariants(program, loop, everyRound)
-	if first := loop.Header.Instrs[0]; first.Op == ir.OpIterate && likelyBuiltin(first.Args[0]) == guess.Symbol("base.next") &&
+	p.invariants = invariants(facts, loop, everyRound)
+	if first := loop.Header.Instrs[0]; first.Op == ir.OpIterate && guess.LikelyBuiltin(first.Args[0]) == guess.Symbol("base.next") &&
 		!slices.Contains(loop.Header.Params, first.Args[1]) && advancesByItself(loop, first) {
 		p.traversal = first
 	}

@@ -1,9 +1,11 @@
-package optimise
+package speculate
 
 import (
 	"slices"
 
+	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/ssa"
 )
 
 // intrinsic is the fast form of a library function, for one number of arguments.
@@ -78,11 +80,11 @@ func intrinsicsOf(name string) []intrinsic {
 
 // intrinsic replaces a call of a library function by its fast form.
 func (s *speculator) intrinsic(call *ir.Instr) bool {
-	symbol, name := likelyBuiltin(call.Args[0]), builtinName(call.Args[0])
+	symbol, name := guess.LikelyBuiltin(call.Args[0]), guess.BuiltinName(call.Args[0])
 	confirm := func() {
 		if expected := ir.Const(ir.Constant{Kind: ir.ConstBuiltin, Text: symbol}); call.Args[0].Const == nil {
 			s.realise(call.Args[0])
-			s.require(s.primitive("rt_is_same", ir.TypeBool, call.Args[0], expected).Result())
+			s.require(s.Primitive("rt_is_same", ir.TypeBool, call.Args[0], expected).Result())
 			s.same[call.Args[0]] = expected
 		}
 	}
@@ -90,7 +92,7 @@ func (s *speculator) intrinsic(call *ir.Instr) bool {
 	if forms == nil && name != "base_assert" && name != "base_select" {
 		return false
 	}
-	if pack := call.Args[len(call.Args)-1]; call.Spread && pack != s.f.Varargs && pack.Guess != nil && pack.Guess.Single {
+	if pack := call.Args[len(call.Args)-1]; call.Spread && pack != s.Func.Varargs && pack.Guess != nil && pack.Guess.Single {
 		s.requireType(pack, ir.TypeAny)
 		call.Spread = false
 	}
@@ -124,7 +126,7 @@ func (s *speculator) intrinsic(call *ir.Instr) bool {
 		return form.emit(s, call, args)
 	}
 	s.realise(args...)
-	attempt := s.at.Derive(ir.OpPrimitive, []*ir.Value{s.value(form.result)}, args...)
+	attempt := s.At.Derive(ir.OpPrimitive, []*ir.Value{s.Value(form.result)}, args...)
 	attempt.Primitive, attempt.Mask = form.primitive, form.result
 	s.appendTyped(attempt)
 	s.requireType(attempt.Result(), ir.TypeAny)
@@ -150,7 +152,7 @@ func typeName(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 		s.give(call, ir.String("table"))
 		return true
 	}
-	s.give(call, s.primitive("rt_name_of_type", aString, subject).Result())
+	s.give(call, s.Primitive("rt_name_of_type", aString, subject).Result())
 	if len(call.Results) > 0 {
 		s.typeNames[call.Result()] = subject
 	}
@@ -159,16 +161,16 @@ func typeName(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 
 func byteAt(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	index := append(slices.Clone(args), ir.Int(1))[1]
-	if len(args) == 3 && !sameValue(index, args[2]) {
+	if len(args) == 3 && !ir.Same(index, args[2]) {
 		return false
 	}
 	// Past the end there is no result at all, which only a fixed number of results turns into nil.
 	if call.Open || call.Op == ir.OpTailCall || len(call.Results) > 0 && s.plan.soon[call.Result()] != 0 {
-		found := s.primitive("rt_string_byte", anInt|ir.TypeNil, args[0], index).Result()
+		found := s.Primitive("rt_string_byte", anInt|ir.TypeNil, args[0], index).Result()
 		s.requireType(found, anInt)
 		s.give(call, found)
 	} else {
-		s.give(call, s.primitive("rt_string_byte", anInt|ir.TypeNil, args[0], index).Result())
+		s.give(call, s.Primitive("rt_string_byte", anInt|ir.TypeNil, args[0], index).Result())
 	}
 	return true
 }
@@ -176,10 +178,10 @@ func byteAt(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 func substring(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	last := append(slices.Clone(args), ir.Int(-1))[2]
 	if args[1] == last {
-		s.give(call, s.primitive("rt_string_at", aString, args[0], last).Result())
+		s.give(call, s.Primitive("rt_string_at", aString, args[0], last).Result())
 		return true
 	}
-	piece := s.primitive("rt_try_string_sub", aString|orFailed, args[0], args[1], last).Result()
+	piece := s.Primitive("rt_try_string_sub", aString|orFailed, args[0], args[1], last).Result()
 	s.requireType(piece, aString)
 	s.give(call, piece)
 	return true
@@ -190,15 +192,15 @@ func appendItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 		return false
 	}
 	s.realise(args...)
-	s.require(s.primitive("rt_try_table_insert", ir.TypeBool, args...).Result())
+	s.require(s.Primitive("rt_try_table_insert", ir.TypeBool, args...).Result())
 	s.didSet(ir.Int(0), false)
 	return true
 }
 
 func popItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	s.realise(args...)
-	s.require(s.primitive("rt_can_pop", ir.TypeBool, args[0]).Result())
-	s.give(call, s.primitive("rt_pop", ir.TypeAny, args[0]).Result())
+	s.require(s.Primitive("rt_can_pop", ir.TypeBool, args[0]).Result())
+	s.give(call, s.Primitive("rt_pop", ir.TypeAny, args[0]).Result())
 	s.didSet(ir.Int(0), false)
 	return true
 }
@@ -209,7 +211,7 @@ func setMetatable(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	if table == nil || table.metatable != nil {
 		return false
 	}
-	s.require(s.primitive("rt_is_ordinary_metatable", ir.TypeBool, args[1]).Result())
+	s.require(s.Primitive("rt_is_ordinary_metatable", ir.TypeBool, args[1]).Result())
 	s.change(table, func(v *virtual) { v.metatable = args[1] })
 	s.give(call, args[0])
 	return true
@@ -217,13 +219,13 @@ func setMetatable(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 
 func pairs(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	s.realise(args...)
-	s.require(s.primitive("rt_lacks_pairs", ir.TypeBool, args[0]).Result())
-	s.give(call, builtin("base.next"), args[0], ir.Nil())
+	s.require(s.Primitive("rt_lacks_pairs", ir.TypeBool, args[0]).Result())
+	s.give(call, guess.Builtin("base.next"), args[0], ir.Nil())
 	return true
 }
 
 func ipairs(s *speculator, call *ir.Instr, args []*ir.Value) bool {
-	s.give(call, builtin("base.ipairs_step"), args[0], ir.Int(0))
+	s.give(call, guess.Builtin("base.ipairs_step"), args[0], ir.Int(0))
 	return true
 }
 
@@ -239,12 +241,12 @@ func next(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	if h := s.headers[s.here.block]; h != nil && h.cursor != nil && s.here.index == 0 {
 		cursor = h.cursor
 	} else {
-		cursor = s.primitive("rt_cursor_after", anInt, padded(args, 2)...).Result()
+		cursor = s.Primitive("rt_cursor_after", anInt, ssa.Padded(args, 2)...).Result()
 	}
-	s.require(s.primitive("rt_is_cursor", ir.TypeBool, cursor).Result())
-	step := s.primitive("rt_next", anInt, args[0], cursor)
-	step.Results = append(step.Results, s.value(ir.TypeAny), s.value(ir.TypeAny))
-	s.move(cursor, step.Result())
+	s.require(s.Primitive("rt_is_cursor", ir.TypeBool, cursor).Result())
+	step := s.Primitive("rt_next", anInt, args[0], cursor)
+	step.Results = append(step.Results, s.Value(ir.TypeAny), s.Value(ir.TypeAny))
+	s.Move(cursor, step.Result())
 	s.give(call, step.Results[1:]...)
 	return true
 }
@@ -254,10 +256,10 @@ func nextItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 		return false
 	}
 	s.realise(args...)
-	index := s.primitive("rt_int_add", anInt, args[1], ir.Int(1)).Result()
-	item := s.primitive("rt_try_get_item", ir.TypeAny|orFailed, args[0], index).Result()
+	index := s.Primitive("rt_int_add", anInt, args[1], ir.Int(1)).Result()
+	item := s.Primitive("rt_try_get_item", ir.TypeAny|orFailed, args[0], index).Result()
 	s.requireType(item, ir.TypeAny)
-	s.give(call, s.primitive("rt_unless_nil", anInt|ir.TypeNil, index, item).Result(), item)
+	s.give(call, s.Primitive("rt_unless_nil", anInt|ir.TypeNil, index, item).Result(), item)
 	return true
 }
 
@@ -269,7 +271,7 @@ func (s *speculator) selectArguments(call *ir.Instr, confirm func()) bool {
 	}
 	withRest := func(primitive string, t ir.Type, first ...*ir.Value) *ir.Value {
 		s.realise(args...)
-		in := s.primitive(primitive, t, slices.Concat(first, args[1:])...)
+		in := s.Primitive(primitive, t, slices.Concat(first, args[1:])...)
 		in.Spread = call.Spread
 		return in.Result()
 	}
@@ -283,10 +285,10 @@ func (s *speculator) selectArguments(call *ir.Instr, confirm func()) bool {
 	}
 	confirm()
 	s.requireType(args[0], anInt)
-	s.require(s.primitive("rt_is_list_position", ir.TypeBool, args[0]).Result())
+	s.require(s.Primitive("rt_is_list_position", ir.TypeBool, args[0]).Result())
 	var picked []*ir.Value
 	for i := range call.Results {
-		picked = append(picked, withRest("rt_nth", ir.TypeAny, s.primitive("rt_int_add", anInt, args[0], ir.Int(int64(i-1))).Result()))
+		picked = append(picked, withRest("rt_nth", ir.TypeAny, s.Primitive("rt_int_add", anInt, args[0], ir.Int(int64(i-1))).Result()))
 	}
 	s.give(call, picked...)
 	return true
