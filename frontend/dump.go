@@ -46,8 +46,8 @@ func (d *dumper) statement(statement Statement) {
 	switch s := statement.(type) {
 	case *Local:
 		d.write("local ")
-		d.bindings(s.Variables.Bindings...)
-		d.list(" = ", s.Values.Items...)
+		d.bindings(s.Variables...)
+		d.list(" = ", s.Values...)
 	case *LocalFunction:
 		d.write("local recursive ")
 		d.bindings(&s.Variable)
@@ -57,12 +57,12 @@ func (d *dumper) statement(statement Statement) {
 		d.list(" = ", &s.Function)
 	case *Assignment:
 		d.list("assign ", s.Targets...)
-		d.list(" = ", s.Values.Items...)
+		d.list(" = ", s.Values...)
 	case *CallStatement:
 		d.list("call ", s.Call)
 	case *Return:
 		d.write("return")
-		d.list(" ", s.Values.Items...)
+		d.list(" ", s.Values...)
 	case *Break:
 		d.write("break")
 	case *Goto:
@@ -160,8 +160,8 @@ func (d *dumper) expression(e Expr) {
 			d.list("[", link.Key)
 			d.write("]")
 		case *Call:
-			if link.Method != nil {
-				d.write(":", link.Method.Text)
+			if link.Method != "" {
+				d.write(":", link.Method)
 			}
 			d.write("(")
 			d.list("", link.Arguments...)

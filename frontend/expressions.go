@@ -20,8 +20,8 @@ const (
 )
 
 // Literal is a value written out, or folded from others. It is never NaN.
+// It cannot fail, so it needs no place.
 type Literal struct {
-	Pos    Pos
 	Kind   LiteralKind
 	Number number.Number
 	Text   string
@@ -53,7 +53,8 @@ type Index struct {
 type Call struct {
 	Pos       Pos
 	Callee    Expr
-	Method    *Literal // nil for a plain call
+	Method    string // empty for a plain call
+	MethodPos Pos
 	Arguments []Expr
 }
 

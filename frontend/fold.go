@@ -20,17 +20,17 @@ func numberOf(e Expr) (number.Number, bool) {
 func foldUnary(e *Unary) Expr {
 	if literal, ok := e.Operand.(*Literal); ok && e.Operator == "not" {
 		if literal.IsTrue() {
-			return &Literal{Pos: e.Pos, Kind: FalseLiteral}
+			return falseLiteral
 		}
-		return &Literal{Pos: e.Pos, Kind: TrueLiteral}
+		return trueLiteral
 	}
 	operand, ok := numberOf(e.Operand)
 	minusOne := number.Number{Int: -1}
 	switch {
 	case ok && e.Operator == "-":
-		return fold(e, e.Pos, "*", operand, minusOne)
+		return fold(e, "*", operand, minusOne)
 	case ok && e.Operator == "~":
-		return fold(e, e.Pos, "~", operand, minusOne)
+		return fold(e, "~", operand, minusOne)
 	}
 	return e
 }
@@ -38,7 +38,7 @@ func foldUnary(e *Unary) Expr {
 func foldBinary(e *Binary) Expr {
 	if a, ok := numberOf(e.Left); ok {
 		if b, ok := numberOf(e.Right); ok && !e.IsComparison() {
-			return fold(e, e.Pos, e.Operator, a, b)
+			return fold(e, e.Operator, a, b)
 		}
 	}
 	return e
@@ -59,7 +59,7 @@ func foldLogical(e *Logical) Expr {
 }
 
 // fold returns the literal for "a operator b", or else the original.
-func fold(original Expr, pos Pos, operator Operator, a, b number.Number) Expr {
+func fold(original Expr, operator Operator, a, b number.Number) Expr {
 	var result number.Number
 	var ok bool
 	switch {
@@ -77,7 +77,7 @@ func fold(original Expr, pos Pos, operator Operator, a, b number.Number) Expr {
 	if !ok {
 		return original
 	}
-	return &Literal{Pos: pos, Kind: NumberLiteral, Number: result}
+	return &Literal{Kind: NumberLiteral, Number: result}
 }
 
 func bitwise(operator Operator, a, b int64) int64 {

@@ -1,9 +1,17 @@
 // Package frontend turns Lua 5.4 source code into a syntax tree with resolved names.
 //
-// A hand-written lexer feeds participle, whose grammar covers the statements
-// (statements.go). Expressions are parsed by precedence climbing. A second pass
-// binds every name, checks gotos, attributes and limits, and folds constants,
-// which it has to do to know which <const> locals exist at run time.
+// There are two passes. Parsing reads tokens as the scanner makes them:
+// participle parses the statements that have a shape (grammar.go), and precedence
+// climbing the expressions. Resolution then binds every name, checks gotos,
+// attributes and limits, and folds constants, which it has to do to know which
+// <const> locals exist at run time.
+//
+// In a tree that Parse returns:
+//   - every Name has a Binding, which all uses of that variable share, and a
+//     global is an Index of _ENV;
+//   - every Goto has a Target, and every Break a loop;
+//   - only chains along Left can be deeper than maxNesting;
+//   - equal literals may be one node, so nothing may change a Literal.
 //
 // Parsing does not stop at a syntax error. The token at fault becomes the end of
 // the input and carries the message, every open production ends there, and names
@@ -12,11 +20,8 @@
 package frontend
 
 import (
-	"fmt"
 	"math"
 	"strings"
-
-	"github.com/alecthomas/participle/v2/lexer"
 )
 
 // The limits on source code. None is below PUC Lua's.
@@ -44,21 +49,25 @@ func Parse(chunkName string, source []byte) (*Chunk, error) {
 		return nil, &Error{Chunk: chunkName, Line: 1, Column: 1, LuaLine: 1, Message: "chunk is too large (limit is 2 GiB)"}
 	}
 	chunk := &Chunk{Name: chunkName, Text: string(source)}
-	stream, err := lexer.Upgrade(newScanner(chunk.Text))
-	if err != nil {
-		return nil, fmt.Errorf("scanning %s: %w", ShortSource(chunkName), err)
-	}
-	chunk.Main = parser{stream}.mainFunction()
-	tokens := stream.Range(0, stream.RawCursor()+1)
-	last := &tokens[len(tokens)-1]
-
-	if fault := resolve(chunk, tokens); fault != nil && (fault.reached != last || !isFailure(last)) {
-		return nil, chunk.errorAt(fault.at.Pos.Offset, fault.reached.Pos.Line, fault.message)
-	}
-	if isFailure(last) {
-		return nil, chunk.errorAt(last.Pos.Offset, last.Pos.Line, last.Value)
+	p := newParser(chunk.Text)
+	defer p.close()
+	chunk.Main = p.mainFunction()
+	fault, last := resolve(chunk, &p.nodes), p.token
+	switch {
+	case fault != nil && (!last.isFailure() || fault.reached.offset < last.pos.offset):
+		return nil, chunk.errorAt(int(fault.at.offset), chunk.lineAfter(fault.reached), fault.message)
+	case last.isFailure():
+		return nil, chunk.errorAt(int(last.pos.offset), int(last.pos.Line), last.text)
 	}
 	return chunk, nil
+}
+
+// lineAfter returns the line on which the token at a place ends.
+func (c *Chunk) lineAfter(pos Pos) int {
+	s := newScanner(c.Text)
+	s.skipTo(int(pos.offset))
+	s.next(&token{})
+	return s.line
 }
 
 func (c *Chunk) errorAt(offset, luaLine int, message string) *Error {
@@ -66,13 +75,7 @@ func (c *Chunk) errorAt(offset, luaLine int, message string) *Error {
 		offset = len(strings.TrimRight(c.Text, " \t\r\n")) // show the last line that has text
 	}
 	lines := newScanner(c.Text)
-	for lines.offset < offset {
-		if isLineBreak(c.Text[lines.offset]) {
-			lines.skipLineBreak()
-		} else {
-			lines.offset++
-		}
-	}
+	lines.skipTo(offset)
 	text := c.Text[lines.lineStart:]
 	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
 		text = text[:end]

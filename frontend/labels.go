@@ -3,8 +3,6 @@ package frontend
 import (
 	"fmt"
 	"slices"
-
-	"github.com/alecthomas/participle/v2/lexer"
 )
 
 // pendingGoto is a goto whose label has not been seen yet, or a break outside any loop.
@@ -39,22 +37,18 @@ func (r *resolver) defineLabels(statements []Statement, level int) int {
 		}
 		run = append(run, label)
 	}
-	last := run[len(run)-1].Last
-	next := r.token(last, 1)
-	for distance := 2; next.Type == tokenSemicolon; distance++ {
-		next = r.token(last, distance)
-	}
-	if len(run) < len(statements) || next.Type == tokenUntil {
+	next := tokenAfter(r.source, run[len(run)-1].Last, tokenSemicolon)
+	if len(run) < len(statements) || next.kind == tokenUntil {
 		level = len(r.function.active)
 	}
 	for _, label := range slices.Backward(run) {
 		label.Level = level
-		r.defineLabel(label, next)
+		r.defineLabel(label, next.pos)
 	}
 	return len(run)
 }
 
-func (r *resolver) defineLabel(label *Label, reached *lexer.Token) {
+func (r *resolver) defineLabel(label *Label, reached Pos) {
 	function := r.function
 	if earlier := function.byName[label.Name]; earlier != nil {
 		r.report(label.First, reached, fmt.Sprintf("label '%s' already defined on line %d", label.Name, earlier.First.Line))
@@ -87,7 +81,7 @@ func (r *resolver) defineLabel(label *Label, reached *lexer.Token) {
 }
 
 // checkGotos reports the first goto that is left without a label at the end of a function.
-func (r *resolver) checkGotos(reached *lexer.Token) {
+func (r *resolver) checkGotos(end Pos) {
 	var oldest pendingGoto
 	for _, waiting := range r.function.pending {
 		if len(waiting) > 0 && (oldest.node == nil || waiting[0].when < oldest.when) {
@@ -97,8 +91,8 @@ func (r *resolver) checkGotos(reached *lexer.Token) {
 	switch node := oldest.node; {
 	case node == nil:
 	case node.Name == breakLabel:
-		r.report(node.First, reached, fmt.Sprintf("break outside loop at line %d", node.Last.Line))
+		r.reportAfter(node.First, end, fmt.Sprintf("break outside loop at line %d", node.Last.Line))
 	default:
-		r.report(node.First, reached, fmt.Sprintf("no visible label '%s' for <goto> at line %d", node.Name, node.Last.Line))
+		r.reportAfter(node.First, end, fmt.Sprintf("no visible label '%s' for <goto> at line %d", node.Name, node.Last.Line))
 	}
 }

@@ -1,37 +1,13 @@
 package frontend
 
 import (
-	"fmt"
-	"io"
+	"slices"
 	"strings"
-
-	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/neap-lua/neap/internal/number"
 )
 
-// luaLexer is Lua's lexical grammar, for participle.
-type luaLexer struct{}
-
-// Symbols names the token types that the grammar does not spell out.
-func (luaLexer) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Name": tokenName, "Number": tokenNumber, "String": tokenString}
-}
-
-// Lex returns a scanner of all that reader holds.
-func (luaLexer) Lex(_ string, reader io.Reader) (lexer.Lexer, error) {
-	source, err := io.ReadAll(reader)
-	if err != nil {
-		return nil, fmt.Errorf("reading source code: %w", err)
-	}
-	return newScanner(string(source)), nil
-}
-
-// scanner splits source code into tokens.
-//
-// A token's Offset and Column are those of its first byte, but its Line is that
-// of its last, since PUC Lua's line numbers are counted so. A string's Value is
-// its decoded content between the original delimiters.
+// scanner splits source code into tokens. Its offsets count bytes from 0, and its lines from 1.
 type scanner struct {
 	source    string
 	offset    int
@@ -43,25 +19,37 @@ type scanner struct {
 	faultOffset int
 }
 
-func newScanner(source string) *scanner { return &scanner{source: source, line: 1} }
+func newScanner(source string) scanner { return scanner{source: source, line: 1} }
 
-// Next returns the next token. A lexical error comes as a failure token, so
-// that the parser can report an earlier error first.
-func (s *scanner) Next() (lexer.Token, error) {
+// next reads a token. A lexical error comes as a failure token, so that the
+// parser can report an earlier error first.
+func (s *scanner) next(t *token) {
 	s.skipBlanks()
 	start := s.offset
-	token := lexer.Token{Type: lexer.EOF, Pos: lexer.Position{Offset: start, Column: start - s.lineStart + 1}}
+	t.pos.offset, t.pos.Column = int32(start), int32(start-s.lineStart+1)
 	if start < len(s.source) && s.fault == "" {
-		token.Type, token.Value = s.scan()
-		if s.depth += nesting[token.Type]; s.depth > maxNesting {
+		t.kind, t.text = s.scan()
+		if s.depth += nesting[t.kind]; s.depth > maxNesting {
 			s.fail(start, tooDeep)
 		}
+	} else {
+		t.kind, t.text = tokenEOF, ""
 	}
 	if s.fault != "" {
-		token.Type, token.Value, token.Pos.Offset = lexer.EOF, s.fault, s.faultOffset
+		t.kind, t.text, t.pos.offset = tokenEOF, s.fault, int32(s.faultOffset)
 	}
-	token.Pos.Line = s.line
-	return token, nil
+	t.pos.Line = int32(s.line)
+}
+
+// tokenAfter scans again for the first token after a place that is none of the given kind.
+func tokenAfter(source string, pos Pos, skipped ...tokenKind) token {
+	s := scanner{source: source, offset: int(pos.offset)}
+	var t token
+	s.next(&t)
+	for s.next(&t); slices.Contains(skipped, t.kind); {
+		s.next(&t)
+	}
+	return t
 }
 
 func (s *scanner) fail(offset int, message string) {
@@ -93,33 +81,84 @@ func (s *scanner) skipLineBreak() {
 	s.lineStart = s.offset
 }
 
-func (s *scanner) skipSpace() {
-	for {
-		switch s.at(s.offset) {
-		case ' ', '\t', '\v', '\f':
-			s.offset++
-		case '\n', '\r':
+// skipTo passes any text up to an offset, counting its lines.
+func (s *scanner) skipTo(end int) {
+	for s.offset < end {
+		if isLineBreak(s.source[s.offset]) {
 			s.skipLineBreak()
+		} else {
+			s.offset++
+		}
+	}
+}
+
+// The sets of bytes that come in runs.
+const (
+	spaceBytes = 1 << iota // within a line
+	wordBytes
+	digitBytes
+	lineBytes   // all but line breaks
+	stringBytes // those that mean themselves in any quoted string
+)
+
+var byteSets = func() (sets [256]uint8) {
+	add := func(set uint8, has func(byte) bool) {
+		for c := range sets {
+			if has(byte(c)) {
+				sets[c] |= set
+			}
+		}
+	}
+	add(spaceBytes, func(c byte) bool { return c == ' ' || c == '\t' || c == '\v' || c == '\f' })
+	add(wordBytes, isLetter)
+	add(wordBytes|digitBytes, isDigit)
+	add(lineBytes, func(c byte) bool { return !isLineBreak(c) })
+	add(stringBytes, func(c byte) bool { return !isLineBreak(c) && c != '\\' && c != '"' && c != '\'' })
+	return sets
+}()
+
+// skipRun passes the bytes of a set, and returns the one after them, or zero at the end.
+func (s *scanner) skipRun(set uint8) byte {
+	source, offset := s.source, s.offset
+	for ; offset < len(source); offset++ {
+		if c := source[offset]; byteSets[c]&set == 0 {
+			s.offset = offset
+			return c
+		}
+	}
+	s.offset = offset
+	return 0
+}
+
+func (s *scanner) skipSpace() {
+	for isLineBreak(s.skipRun(spaceBytes)) {
+		s.skipLineBreak()
+	}
+}
+
+func (s *scanner) skipBlanks() {
+	for {
+		switch c := s.skipRun(spaceBytes); {
+		case isLineBreak(c):
+			s.skipLineBreak()
+		case c == '-' && s.at(s.offset+1) == '-':
+			s.skipComment()
 		default:
 			return
 		}
 	}
 }
 
-func (s *scanner) skipBlanks() {
-	for s.skipSpace(); strings.HasPrefix(s.source[s.offset:], "--"); s.skipSpace() {
-		s.offset += len("--")
-		if level, ok := s.longBracket(); ok {
-			s.longText(level, "comment")
-			continue
-		}
-		for s.offset < len(s.source) && !isLineBreak(s.source[s.offset]) {
-			s.offset++
-		}
+func (s *scanner) skipComment() {
+	s.offset += len("--")
+	if level, ok := s.longBracket(); ok {
+		s.longText(level, "comment")
+	} else {
+		s.skipRun(lineBytes)
 	}
 }
 
-func (s *scanner) scan() (lexer.TokenType, string) {
+func (s *scanner) scan() (tokenKind, string) {
 	start := s.offset
 	switch first := s.source[start]; {
 	case isLetter(first):
@@ -147,13 +186,10 @@ func (s *scanner) scan() (lexer.TokenType, string) {
 	return tokenStray, s.source[start:s.offset]
 }
 
-func (s *scanner) word() (lexer.TokenType, string) {
-	end := s.offset + 1
-	for c := s.at(end); isLetter(c) || isDigit(c); c = s.at(end) {
-		end++
-	}
-	text := s.source[s.offset:end]
-	s.offset = end
+func (s *scanner) word() (tokenKind, string) {
+	start := s.offset
+	s.skipRun(wordBytes)
+	text := s.source[start:s.offset]
 	for _, kind := range startingWith[text[0]] {
 		if spellings[kind] == text {
 			return kind, text
@@ -166,7 +202,10 @@ func (s *scanner) word() (lexer.TokenType, string) {
 // touches it, so that "3..2" and "1x" are errors and not two tokens.
 func (s *scanner) numeral() string {
 	start, exponent := s.offset, byte('e')
-	if s.source[start] == '.' {
+	if next := s.skipRun(digitBytes); next != '.' && !isLetter(next) {
+		return s.source[start:s.offset]
+	}
+	if s.offset = start; s.source[start] == '.' {
 		s.offset++
 	}
 	if s.at(s.offset) == '0' && s.at(s.offset+1)|0x20 == 'x' {
@@ -189,11 +228,12 @@ func (s *scanner) numeral() string {
 	return text
 }
 
-// CountTokens returns how many tokens Parse will hold, which is what its memory is in proportion to.
+// CountTokens returns how many tokens there are, which is what the memory of compiling them is in proportion to.
 func CountTokens(source string) int {
-	tokens := newScanner(source)
+	s := newScanner(source)
+	var t token
 	for count := 1; ; count++ {
-		if token, _ := tokens.Next(); token.EOF() {
+		if s.next(&t); t.kind == tokenEOF {
 			return count
 		}
 	}

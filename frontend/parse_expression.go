@@ -1,10 +1,6 @@
 package frontend
 
-import (
-	"slices"
-
-	"github.com/neap-lua/neap/internal/number"
-)
+import "slices"
 
 // The precedence levels, loosest first.
 const (
@@ -22,7 +18,7 @@ const (
 	levelPower
 )
 
-var binaryLevels = [tokenTypeCount]int{
+var binaryLevels = [tokenKindCount]int{
 	tokenOr: levelOr, tokenAnd: levelAnd,
 	tokenEqual: levelComparison, tokenNotEqual: levelComparison, tokenLess: levelComparison,
 	tokenLessEqual: levelComparison, tokenGreater: levelComparison, tokenGreaterEqual: levelComparison,
@@ -46,28 +42,27 @@ func readOnLine(e Expr, line int32) {
 
 // In the methods below, depth counts the expressions around this one in its statement.
 
-func (p parser) expression(depth int) Expr { return p.operation(levelOr, depth) }
+func (p *parser) expression(depth int) Expr { return p.operation(levelOr, depth) }
 
 // operation parses an expression whose operators are at the given level or tighter.
-func (p parser) operation(loosest, depth int) Expr {
+func (p *parser) operation(loosest, depth int) Expr {
 	if depth++; depth > maxNesting {
 		p.stop(tooDeep)
 	}
 	left := p.operand(depth)
-	for operator := p.Peek(); !operator.EOF() && binaryLevels[operator.Type] >= loosest; operator = p.Peek() {
-		pos, level := p.here(), binaryLevels[operator.Type]
-		p.Next()
+	for level := binaryLevels[p.token.kind]; level >= loosest; level = binaryLevels[p.token.kind] {
+		pos, operator := p.here(), Operator(p.take())
 		readOnLine(left, pos.Line)
 		switch level {
 		case levelOr, levelAnd:
-			left = joinLogical(pos, level == levelOr, left, p.operation(level+1, depth))
+			left = p.joinLogical(pos, level == levelOr, left, p.operation(level+1, depth))
 		case levelConcat:
-			left = joinConcat(pos, left, p.operation(level, depth))
+			left = p.joinConcat(pos, left, p.operation(level, depth))
 		default:
-			binary := &Binary{Pos: pos, Operator: Operator(operator.Value), Left: left}
+			binary := p.binaries.Put(Binary{Pos: pos, Operator: operator, Left: left})
 			binary.Right = p.operation(min(level+1, levelPower), depth)
 			if level == levelComparison {
-				binary.Pos.Line = p.previous().Line
+				binary.Pos.Line = p.previous.Line
 			}
 			left = binary
 		}
@@ -75,15 +70,15 @@ func (p parser) operation(loosest, depth int) Expr {
 	return left
 }
 
-func joinLogical(pos Pos, isOr bool, left, right Expr) Expr {
+func (p *parser) joinLogical(pos Pos, isOr bool, left, right Expr) Expr {
 	if chain, ok := left.(*Logical); ok && chain.IsOr == isOr {
 		chain.Operands = append(chain.Operands, right)
 		return chain
 	}
-	return &Logical{Pos: pos, IsOr: isOr, Operands: []Expr{left, right}}
+	return &Logical{Pos: pos, IsOr: isOr, Operands: p.expressionLists.List(left, right)}
 }
 
-func joinConcat(pos Pos, left, right Expr) Expr {
+func (p *parser) joinConcat(pos Pos, left, right Expr) Expr {
 	inner := right
 	for paren, ok := inner.(*Paren); ok; paren, ok = inner.(*Paren) {
 		inner = paren.Inner
@@ -92,107 +87,103 @@ func joinConcat(pos Pos, left, right Expr) Expr {
 		chain.Operands = slices.Insert(chain.Operands, 0, left)
 		return chain
 	}
-	return &Concat{Pos: pos, Operands: []Expr{left, right}}
+	return &Concat{Pos: pos, Operands: p.expressionLists.List(left, right)}
 }
 
-func (p parser) operand(depth int) Expr {
+func (p *parser) operand(depth int) Expr {
 	pos := p.here()
-	switch p.Peek().Type {
-	case tokenNumber:
-		value, _ := number.Parse(p.Next().Value)
-		return &Literal{Pos: pos, Kind: NumberLiteral, Number: value}
-	case tokenString:
-		return &Literal{Pos: pos, Kind: StringLiteral, Text: stringContent(p.Next().Value)}
+	switch kind := p.token.kind; kind {
+	case tokenNumber, tokenString:
+		return p.literal(kind, p.take())
 	case tokenNil:
-		return p.keywordLiteral(NilLiteral)
+		p.advance()
+		return nilLiteral
 	case tokenFalse:
-		return p.keywordLiteral(FalseLiteral)
+		p.advance()
+		return falseLiteral
 	case tokenTrue:
-		return p.keywordLiteral(TrueLiteral)
+		p.advance()
+		return trueLiteral
 	case tokenEllipsis:
-		p.Next()
+		p.advance()
 		return &Vararg{Pos: pos}
 	case tokenOpenBrace:
 		return p.table(depth)
 	case tokenFunction:
-		p.Next()
+		p.advance()
 		pos.Line = p.here().Line
 		function := production[Function](p, tokenFunction, pos.Line)
-		function.Span = Span{First: pos, Last: p.previous()}
+		function.Span = p.spanFrom(pos)
 		return function
 	case tokenNot, tokenMinus, tokenTilde, tokenHash:
-		operator := Operator(p.Next().Value)
+		operator := Operator(p.take())
 		return &Unary{Pos: pos, Operator: operator, Operand: p.operation(levelUnary, depth)}
 	default:
 		return p.suffixed(depth)
 	}
 }
 
-func (p parser) keywordLiteral(kind LiteralKind) Expr {
-	p.Next()
-	return &Literal{Pos: p.previous(), Kind: kind}
+func (p *parser) variable() *Name {
+	name := p.names.New()
+	name.Pos, name.Text = p.name()
+	return name
 }
 
-func (p parser) primary(depth int) Expr {
+func (p *parser) primary(depth int) Expr {
 	pos := p.here()
 	switch {
 	case p.is(tokenName):
-		return &Name{Pos: pos, Text: p.Next().Value}
+		return p.variable()
 	case p.accept(tokenOpenParen):
 		inner := p.expression(depth)
 		p.expectCloser(tokenCloseParen, tokenOpenParen, pos.Line)
-		readOnLine(inner, p.previous().Line)
+		readOnLine(inner, p.previous.Line)
 		return &Paren{Inner: inner}
 	}
 	p.fail("unexpected symbol")
-	return &Literal{Pos: pos}
+	return nilLiteral
 }
 
 // suffixed parses a name or a parenthesis, and the fields, indexes and calls after it.
-func (p parser) suffixed(depth int) Expr {
+func (p *parser) suffixed(depth int) Expr {
 	e := p.primary(depth)
 	for {
-		switch p.Peek().Type {
+		switch p.token.kind {
 		case tokenDot:
-			p.Next()
+			p.advance()
 			e = p.field(e)
 		case tokenOpenBracket:
-			index := &Index{Pos: p.here(), Object: e, Key: p.bracketed(depth)}
-			index.Pos.Line = p.previous().Line
+			index := p.indexes.Put(Index{Pos: p.here(), Object: e, Key: p.bracketed(depth)})
+			index.Pos.Line = p.previous.Line
 			e = index
 		case tokenColon:
-			p.Next()
-			method := p.nameAsString()
-			readOnLine(e, method.Pos.Line)
-			e = &Call{Pos: p.here(), Callee: e, Method: method, Arguments: p.arguments(depth)}
+			p.advance()
+			pos, method := p.name()
+			readOnLine(e, pos.Line)
+			e = p.calls.Put(Call{Pos: p.here(), Callee: e, Method: method, MethodPos: pos, Arguments: p.arguments(depth)})
 		case tokenOpenParen, tokenOpenBrace, tokenString:
-			e = &Call{Pos: p.here(), Callee: e, Arguments: p.arguments(depth)}
+			e = p.calls.Put(Call{Pos: p.here(), Callee: e, Arguments: p.arguments(depth)})
 		default:
 			return e
 		}
 	}
 }
 
-func (p parser) nameAsString() *Literal {
-	pos, text := p.name()
-	return &Literal{Pos: pos, Kind: StringLiteral, Text: text}
+func (p *parser) field(object Expr) Expr {
+	pos, key := p.name()
+	return p.indexes.Put(Index{Pos: pos, Object: object, Key: p.literal(tokenName, key)})
 }
 
-func (p parser) field(object Expr) Expr {
-	key := p.nameAsString()
-	return &Index{Pos: key.Pos, Object: object, Key: key}
-}
-
-func (p parser) bracketed(depth int) Expr {
-	p.Next()
+func (p *parser) bracketed(depth int) Expr {
+	p.advance()
 	key := p.expression(depth)
 	p.expect(tokenCloseBracket)
 	return key
 }
 
-func (p parser) arguments(depth int) []Expr {
+func (p *parser) arguments(depth int) []Expr {
 	if p.is(tokenString) || p.is(tokenOpenBrace) {
-		return []Expr{p.operand(depth)}
+		return p.expressionLists.List(p.operand(depth))
 	}
 	line := p.here().Line
 	if !p.accept(tokenOpenParen) {
@@ -202,32 +193,34 @@ func (p parser) arguments(depth int) []Expr {
 	if p.accept(tokenCloseParen) {
 		return nil
 	}
-	arguments := p.list(depth).Items
+	arguments := p.list(depth)
 	p.expectCloser(tokenCloseParen, tokenOpenParen, line)
-	readOnLine(arguments[len(arguments)-1], p.previous().Line)
+	readOnLine(arguments[len(arguments)-1], p.previous.Line)
 	return arguments
 }
 
-func (p parser) list(depth int) List {
-	list := List{First: p.here()}
-	for {
+// list parses one or more expressions with commas between them.
+func (p *parser) list(depth int) []Expr {
+	start := p.expressionLists.Len()
+	for count := 1; ; count++ {
 		item := p.expression(depth)
-		if list.Items = append(list.Items, item); len(list.Items) > maxListLength {
+		if p.expressionLists.Add(item); count > maxListLength {
 			p.fail("function or expression needs too many registers")
 		}
 		if !p.accept(tokenComma) {
-			return list
+			return p.expressionLists.Close(start)
 		}
-		readOnLine(item, p.previous().Line)
+		readOnLine(item, p.previous.Line)
 	}
 }
 
-func (p parser) table(depth int) Expr {
-	table := &Table{Span: Span{First: p.here()}}
-	p.Next()
+func (p *parser) table(depth int) Expr {
+	first, start := p.here(), p.fieldLists.Len()
+	p.advance()
 	for more := true; more && !p.is(tokenCloseBrace); {
-		field := Field{Key: p.fieldKey(depth), Value: p.expression(depth), Pos: p.previous()}
-		table.Fields = append(table.Fields, field)
+		field := Field{Key: p.fieldKey(depth), Value: p.expression(depth)}
+		field.Pos = p.previous
+		p.fieldLists.Add(field)
 		more = p.accept(tokenComma) || p.accept(tokenSemicolon)
 		if field.Key != nil {
 			continue
@@ -235,22 +228,21 @@ func (p parser) table(depth int) Expr {
 		if p.is(tokenCloseBrace) {
 			readOnLine(field.Value, p.here().Line)
 		} else {
-			readOnLine(field.Value, p.previous().Line)
+			readOnLine(field.Value, p.previous.Line)
 		}
 	}
-	p.expectCloser(tokenCloseBrace, tokenOpenBrace, table.First.Line)
-	table.Last = p.previous()
-	return table
+	p.expectCloser(tokenCloseBrace, tokenOpenBrace, first.Line)
+	return p.tables.Put(Table{Span: p.spanFrom(first), Fields: p.fieldLists.Close(start)})
 }
 
 // fieldKey parses "name =" or "[key] =", and returns nil before a positional item.
-func (p parser) fieldKey(depth int) Expr {
+func (p *parser) fieldKey(depth int) Expr {
 	var key Expr
 	switch {
 	case p.is(tokenOpenBracket):
 		key = p.bracketed(depth)
-	case p.is(tokenName) && p.ahead(1).Type == tokenAssign:
-		key = p.nameAsString()
+	case p.is(tokenName) && p.ahead(1).kind == tokenAssign:
+		key = p.literal(tokenName, p.take())
 	default:
 		return nil
 	}

@@ -1,116 +1,43 @@
 package frontend
 
-import (
-	"errors"
-	"strings"
-	"sync"
+import "fmt"
 
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-)
-
-// productions is the root from which participle finds the grammar. It is never
-// parsed itself: a statement's first tokens select its production, which is
-// several times faster than trying each in turn.
-type productions struct {
-	Do                *Do                `parser:"  @@"`
-	While             *While             `parser:"| @@"`
-	Repeat            *Repeat            `parser:"| @@"`
-	If                *If                `parser:"| @@"`
-	NumericFor        *NumericFor        `parser:"| @@"`
-	GenericFor        *GenericFor        `parser:"| @@"`
-	LocalFunction     *LocalFunction     `parser:"| @@"`
-	Local             *Local             `parser:"| @@"`
-	FunctionStatement *FunctionStatement `parser:"| @@"`
-	Return            *Return            `parser:"| @@"`
-	Break             *Break             `parser:"| @@"`
-	Goto              *Goto              `parser:"| @@"`
-	Label             *Label             `parser:"| @@"`
-}
-
-// grammar is built on first use. It has to be set in init, since it refers to itself.
-var grammar func() *participle.Parser[productions]
-
-func init() {
-	grammar = sync.OnceValue(func() *participle.Parser[productions] {
-		return participle.MustBuild[productions](
-			participle.Lexer(luaLexer{}),
-			participle.UseLookahead(0),
-			participle.ParseTypeWith(func(stream *lexer.PeekingLexer) (Expr, error) {
-				return parser{stream}.expression(0), nil
-			}),
-		)
-	})
-}
-
-var allowTrailing = []participle.ParseOption{participle.AllowTrailing(true)}
-
-// production parses one node by its struct tags. A missing "end" or "until" is
-// said to close the opener on the given line.
-func production[Node any](p parser, opener lexer.TokenType, line int32) *Node {
-	nodeParser, err := participle.ParserForProduction[Node](grammar())
-	if err != nil {
-		panic(err) // the type is missing from productions
-	}
-	node, err := nodeParser.ParseFromLexer(p.PeekingLexer, allowTrailing...)
-	if err == nil {
-		return node
-	}
-	switch expected := expectedToken(err); expected {
-	case `"end"`:
-		p.expectCloser(tokenEnd, opener, line)
-	case `"until"`:
-		p.expectCloser(tokenUntil, opener, line)
-	default:
-		p.fail(strings.ReplaceAll(expected, `"`, "'") + " expected")
-	}
-	return node
-}
-
-// expectedToken returns the first item of what participle expected, such as "do" with its quotes, or <name>.
-func expectedToken(err error) string {
-	if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-		unexpected.Unexpected.Value = ""
-		if _, rest, found := strings.Cut(unexpected.Message(), "(expected "); found {
-			return rest[:strings.IndexAny(rest, " )")]
-		}
-	}
-	return "<statement>"
-}
-
-func (p parser) mainFunction() *Function {
+func (p *parser) mainFunction() *Function {
 	main := &Function{Parameters: Parameters{IsVararg: true}, Body: p.block()}
-	main.Last = p.previous()
-	if !p.is(lexer.EOF) {
+	main.Last = p.previous
+	if !p.is(tokenEOF) {
 		p.fail("<eof> expected")
 	}
 	return main
 }
 
-func (p parser) block() Block {
-	block := Block{Span: Span{First: p.previous()}}
+func (p *parser) block() Block {
+	opener, start := p.previous, p.statementLists.Len()
 	for !p.atBlockEnd() {
 		if p.accept(tokenSemicolon) {
 			continue
 		}
-		first, isReturn := p.here(), p.is(tokenReturn)
+		first, isReturn := p.token.pos, p.is(tokenReturn)
 		statement := p.statement()
-		*statement.Extent() = Span{First: first, Last: p.previous()}
-		block.Statements = append(block.Statements, statement)
+		*statement.Extent() = p.spanFrom(first)
+		p.statementLists.Add(statement)
 		if isReturn {
 			p.accept(tokenSemicolon)
 			break
 		}
 	}
-	block.Last = p.previous()
-	return block
+	return Block{Span: p.spanFrom(opener), Statements: p.statementLists.Close(start)}
 }
 
-func (p parser) statement() Statement {
-	kind, first := p.Peek().Type, p.here()
-	switch kind {
+func (p *parser) spanFrom(first Pos) Span { return Span{First: first, Last: p.previous} }
+
+func (p *parser) statement() Statement {
+	switch kind, first := p.token.kind, p.token.pos; kind {
 	case tokenLocal:
-		return p.localStatement()
+		if p.ahead(1).kind == tokenFunction {
+			return p.localFunction()
+		}
+		return p.local()
 	case tokenIf:
 		statement := production[If](p, kind, first.Line)
 		for _, clause := range statement.Clauses {
@@ -118,12 +45,12 @@ func (p parser) statement() Statement {
 		}
 		return statement
 	case tokenReturn:
-		return production[Return](p, kind, first.Line)
+		return p.returnStatement()
 	case tokenFor:
 		return p.forStatement()
 	case tokenFunction:
 		statement := production[FunctionStatement](p, kind, first.Line)
-		statement.Function.Span = Span{First: first, Last: p.previous()}
+		statement.Function.Span = p.spanFrom(first)
 		return statement
 	case tokenWhile:
 		return production[While](p, kind, first.Line)
@@ -132,7 +59,8 @@ func (p parser) statement() Statement {
 	case tokenDo:
 		return production[Do](p, kind, first.Line)
 	case tokenBreak:
-		return production[Break](p, kind, first.Line)
+		p.advance()
+		return &Break{}
 	case tokenGoto:
 		return production[Goto](p, kind, first.Line)
 	case tokenDoubleColon:
@@ -142,26 +70,67 @@ func (p parser) statement() Statement {
 	}
 }
 
-func (p parser) localStatement() Statement {
-	if p.ahead(1).Type != tokenFunction {
-		return production[Local](p, tokenLocal, p.here().Line)
-	}
-	first := p.posAt(p.RawCursor() + 1)
-	first.Line = int32(p.ahead(3).Pos.Line) // that of the parameters
+func (p *parser) localFunction() Statement {
+	first := p.ahead(1).pos
+	first.Line = p.ahead(3).pos.Line // that of the parameters
 	statement := production[LocalFunction](p, tokenFunction, first.Line)
-	statement.Function.Span = Span{First: first, Last: p.previous()}
+	statement.Function.Span = p.spanFrom(first)
 	return statement
 }
 
-func (p parser) forStatement() Statement {
-	line, afterName := p.here().Line, p.ahead(2).Type
-	switch afterName {
+// local parses "local" Name [Attribute] {"," Name [Attribute]} ["=" List].
+func (p *parser) local() Statement {
+	p.advance()
+	statement, start, closes := p.locals.New(), p.bindingLists.Len(), false
+	for more := true; more; more = p.accept(tokenComma) {
+		binding := p.addBinding()
+		if binding.Attribute = p.attribute(); binding.Attribute == Close {
+			if closes {
+				p.stop("multiple to-be-closed variables in local list")
+			}
+			closes = true
+		}
+	}
+	statement.Variables = p.bindingLists.Close(start)
+	if p.accept(tokenAssign) {
+		statement.Values = p.list(0)
+	}
+	return statement
+}
+
+func (p *parser) attribute() Attribute {
+	if !p.accept(tokenLess) {
+		return NoAttribute
+	}
+	_, name := p.name()
+	p.expect(tokenGreater)
+	switch name {
+	case "const":
+		return Const
+	case "close":
+		return Close
+	}
+	p.stop(fmt.Sprintf("unknown attribute '%s'", name))
+	return NoAttribute
+}
+
+func (p *parser) returnStatement() Statement {
+	p.advance()
+	statement := p.returns.New()
+	if !p.atBlockEnd() && !p.is(tokenSemicolon) {
+		statement.Values = p.list(0)
+	}
+	return statement
+}
+
+func (p *parser) forStatement() Statement {
+	switch line := p.token.pos.Line; p.ahead(2).kind {
 	case tokenAssign:
 		return production[NumericFor](p, tokenFor, line)
 	case tokenIn, tokenComma:
 		return production[GenericFor](p, tokenFor, line)
 	default:
-		p.Next()
+		p.advance()
 		p.name()
 		p.fail("'=' or 'in' expected")
 		return &Do{}
@@ -170,18 +139,21 @@ func (p parser) forStatement() Statement {
 
 // expressionStatement parses an assignment or a call. Both start with an
 // expression of any length, so no fixed lookahead tells them apart.
-func (p parser) expressionStatement() Statement {
+func (p *parser) expressionStatement() Statement {
 	target := p.suffixed(0)
-	if call, ok := target.(*Call); ok && !p.is(tokenAssign) && !p.is(tokenComma) {
-		return &CallStatement{Call: call}
+	if !p.is(tokenAssign) && !p.is(tokenComma) {
+		if call, ok := target.(*Call); ok {
+			return p.callings.Put(CallStatement{Call: call})
+		}
+		p.fail("syntax error")
 	}
-	statement := &Assignment{}
-	for {
-		statement.Targets = append(statement.Targets, target)
-		if !isAssignable(target) || (len(statement.Targets) == 1 && !p.is(tokenAssign) && !p.is(tokenComma)) {
+	statement, start := p.assignments.New(), p.expressionLists.Len()
+	for count := 1; ; count++ {
+		p.expressionLists.Add(target)
+		if !isAssignable(target) {
 			p.fail("syntax error")
 		}
-		if len(statement.Targets) > maxNesting {
+		if count > maxNesting {
 			p.stop(tooDeep)
 		}
 		if !p.accept(tokenComma) {
@@ -189,6 +161,7 @@ func (p parser) expressionStatement() Statement {
 		}
 		target = p.suffixed(0)
 	}
+	statement.Targets = p.expressionLists.Close(start)
 	p.expect(tokenAssign)
 	statement.Values = p.list(0)
 	return statement
@@ -200,4 +173,58 @@ func isAssignable(e Expr) bool {
 		return true
 	}
 	return false
+}
+
+func (p *parser) values() List { return List{First: p.here(), Items: p.list(0)} }
+
+func (p *parser) binding() Binding {
+	pos, name := p.name()
+	return Binding{Pos: pos, Name: name}
+}
+
+// addBinding reads a new variable into the open list of them.
+func (p *parser) addBinding() *Binding {
+	binding := p.bindings.New()
+	binding.Pos, binding.Name = p.name()
+	p.bindingLists.Add(binding)
+	return binding
+}
+
+// loopVariables parses Name {"," Name}.
+func (p *parser) loopVariables() Names {
+	start := p.bindingLists.Len()
+	for more := true; more; more = p.accept(tokenComma) {
+		p.addBinding()
+	}
+	return Names{p.bindingLists.Close(start)}
+}
+
+// parameters parses "(" [Name {"," Name} ["," "..."] | "..."] ")".
+func (p *parser) parameters() Parameters {
+	p.expect(tokenOpenParen)
+	start, isVararg := p.bindingLists.Len(), false
+	for more := !p.is(tokenCloseParen); more; more = !isVararg && p.accept(tokenComma) {
+		switch {
+		case p.is(tokenName):
+			p.addBinding()
+		case p.accept(tokenEllipsis):
+			isVararg = true
+		default:
+			p.fail("<name> or '...' expected")
+		}
+	}
+	p.expect(tokenCloseParen)
+	return Parameters{Bindings: p.bindingLists.Close(start), IsVararg: isVararg}
+}
+
+// functionName parses Name {"." Name} [":" Name].
+func (p *parser) functionName() FunctionName {
+	name := FunctionName{Target: p.variable()}
+	for p.accept(tokenDot) {
+		name.Target = p.field(name.Target)
+	}
+	if name.IsMethod = p.accept(tokenColon); name.IsMethod {
+		name.Target = p.field(name.Target)
+	}
+	return name
 }

@@ -1,76 +1,109 @@
 package frontend
 
-import (
-	"fmt"
+import "fmt"
 
-	"github.com/alecthomas/participle/v2/lexer"
-)
+// maxLookahead is how many tokens after the current one the parser can see.
+const maxLookahead = 3
 
-// parser is a place in the token stream, which is all the state that parsing has.
-type parser struct{ *lexer.PeekingLexer }
+// parser reads tokens as the scanner makes them, and keeps none that it has passed.
+//
+// Its methods never return an error. After stop the input is at its end, so
+// every open production ends there, with what it has read.
+type parser struct {
+	nodes
+	scanner  scanner
+	token    token // the current one
+	previous Pos   // of the one before
+	queue    [maxLookahead]token
+	queued   int
+	skeleton skeleton
+}
 
-func (p parser) is(kind lexer.TokenType) bool { return p.Peek().Type == kind }
+func newParser(source string) *parser {
+	p := &parser{nodes: newNodes(len(source)), scanner: newScanner(source)}
+	p.scanner.next(&p.token)
+	p.previous = p.token.pos
+	return p
+}
 
-// ahead returns the token that is distance places after the current one, or the last.
-func (p parser) ahead(distance int) *lexer.Token {
-	token := p.Peek()
-	for cursor := p.RawCursor() + 1; distance > 0 && !token.EOF(); cursor, distance = cursor+1, distance-1 {
-		token = &p.Range(cursor, cursor+1)[0]
+func (p *parser) is(kind tokenKind) bool { return p.token.kind == kind }
+
+func (p *parser) here() Pos { return p.token.pos }
+
+// advance passes the current token, unless that is the end.
+func (p *parser) advance() {
+	if p.is(tokenEOF) {
+		return
 	}
-	return token
+	p.previous = p.token.pos
+	if p.queued == 0 {
+		p.scanner.next(&p.token)
+		return
+	}
+	p.token, p.queue[0], p.queue[1] = p.queue[0], p.queue[1], p.queue[2]
+	p.queued--
 }
 
-func (p parser) posAt(cursor lexer.RawCursor) Pos {
-	token := &p.Range(cursor, cursor+1)[0]
-	return Pos{Line: int32(token.Pos.Line), Column: int32(token.Pos.Column), token: int32(cursor)}
+// take passes the current token and returns its text.
+func (p *parser) take() string {
+	text := p.token.text
+	p.advance()
+	return text
 }
 
-// here returns the place of the current token.
-func (p parser) here() Pos { return p.posAt(p.RawCursor()) }
+// ahead returns the token that is distance places after the current one, or the end.
+func (p *parser) ahead(distance int) *token {
+	if distance == 0 || p.is(tokenEOF) {
+		return &p.token
+	}
+	for ; p.queued < distance; p.queued++ {
+		p.scanner.next(&p.queue[p.queued])
+	}
+	return &p.queue[distance-1]
+}
 
-// previous returns the place of the token that was consumed last.
-func (p parser) previous() Pos { return p.posAt(max(p.RawCursor()-1, 0)) }
-
-func (p parser) accept(kind lexer.TokenType) bool {
+func (p *parser) accept(kind tokenKind) bool {
 	if !p.is(kind) {
 		return false
 	}
-	p.Next()
+	p.advance()
 	return true
 }
 
 // stop ends the input at the current token, which carries the message unless it has one already.
-func (p parser) stop(message string) {
-	if token := p.Peek(); !isFailure(token) {
-		token.Type, token.Value = lexer.EOF, message
+func (p *parser) stop(message string) {
+	if !p.token.isFailure() {
+		p.token.kind, p.token.text = tokenEOF, message
 	}
 }
 
-func (p parser) fail(message string) { p.stop(message + near(p.Peek())) }
+func (p *parser) fail(message string) { p.stop(message + p.token.near()) }
 
-func (p parser) expect(kind lexer.TokenType) {
+func (p *parser) expect(kind tokenKind) {
 	if !p.accept(kind) {
 		p.fail("'" + spellings[kind] + "' expected")
 	}
 }
 
 // expectCloser is expect for the token that matches an opener on a given line.
-func (p parser) expectCloser(closer, opener lexer.TokenType, line int32) {
-	if !p.is(closer) && p.here().Line != line {
+func (p *parser) expectCloser(closer, opener tokenKind, line int32) {
+	if !p.is(closer) && p.token.pos.Line != line {
 		p.fail(fmt.Sprintf("'%s' expected (to close '%s' at line %d)", spellings[closer], spellings[opener], line))
 	}
 	p.expect(closer)
 }
 
-func (p parser) name() (Pos, string) {
+// name reads a name. If there is none, it returns one that no variable has.
+func (p *parser) name() (Pos, string) {
+	pos := p.token.pos
 	if !p.is(tokenName) {
 		p.fail("<name> expected")
+		return pos, "?"
 	}
-	pos := p.here()
-	return pos, p.Next().Value
+	return pos, p.take()
 }
 
-func (p parser) atBlockEnd() bool {
-	kind := p.Peek().Type
-	return kind == tokenEnd || kind == tokenElse || kind == tokenElseif || kind == tokenUntil || kind == lexer.EOF
+func (p *parser) atBlockEnd() bool {
+	kind := p.token.kind
+	return kind == tokenEnd || kind == tokenElse || kind == tokenElseif || kind == tokenUntil || kind == tokenEOF
 }

@@ -1,10 +1,6 @@
 package frontend
 
-import (
-	"slices"
-
-	"github.com/alecthomas/participle/v2/lexer"
-)
+import "slices"
 
 // The names of variables that the source does not declare.
 const (
@@ -18,8 +14,8 @@ const (
 	genericForState = 4
 )
 
-func resolve(chunk *Chunk, tokens []lexer.Token) *fault {
-	r := &resolver{tokens: tokens, visible: map[string]*variable{}, function: &functionScope{}}
+func resolve(chunk *Chunk, nodes *nodes) *fault {
+	r := &resolver{nodes: nodes, source: chunk.Text, visible: map[string]*variable{}, function: &functionScope{}}
 	chunk.Env = &Binding{Name: EnvName}
 	r.declare(chunk.Env)
 	r.functionBody(chunk.Main)
@@ -35,7 +31,7 @@ func (r *resolver) functionBody(node *Function) {
 	r.declare(node.Parameters.Bindings...)
 	r.statements(&node.Body)
 	r.closeBlock(mark)
-	r.checkGotos(r.token(node.Last, 1))
+	r.checkGotos(node.Last)
 	for _, v := range function.captured {
 		v.reach = function.parent
 	}
@@ -76,7 +72,7 @@ func (r *resolver) statement(statement Statement) {
 		}
 		r.block(&s.Else)
 	case *Return:
-		r.expressions(s.Values.Items)
+		r.expressions(s.Values)
 	case *LocalFunction:
 		s.Variable.Function, s.Function.Name = &s.Function, s.Variable.Name
 		r.checkRoom(0, &s.Variable)
@@ -126,14 +122,14 @@ func (r *resolver) loop(statement Statement) {
 
 func (r *resolver) forBody(hidden int, body *Block, variables ...*Binding) {
 	for range hidden {
-		r.declare(&Binding{Name: ForStateName})
+		r.declare(r.bindings.Put(Binding{Name: ForStateName}))
 	}
 	r.declare(variables...)
 	r.statements(body)
 }
 
 func (r *resolver) local(s *Local) {
-	bindings, values := s.Variables.Bindings, s.Values.Items
+	bindings, values := s.Variables, s.Values
 	r.checkRoom(0, bindings...)
 	r.expressions(values)
 	for i := range min(len(bindings), len(values)) {
@@ -154,11 +150,11 @@ func (r *resolver) assignment(s *Assignment) {
 		}
 		s.Targets[i] = r.expression(target)
 	}
-	r.expressions(s.Values.Items)
+	r.expressions(s.Values)
 	for i, target := range s.Targets {
 		r.store(target)
-		if i < len(s.Values.Items) {
-			nameFunction(s.Values.Items[i], target)
+		if i < len(s.Values) {
+			nameFunction(s.Values[i], target)
 		}
 	}
 }
@@ -180,7 +176,7 @@ func (r *resolver) functionStatement(s *FunctionStatement) {
 // checkWritable reports a store to a constant, which PUC Lua finds at the token after end.
 func (r *resolver) checkWritable(name *Name, end Pos) {
 	if v := r.visible[name.Text]; v != nil && v.Attribute != NoAttribute {
-		r.report(name.Pos, r.token(end, 1), "attempt to assign to const variable '"+name.Text+"'")
+		r.reportAfter(name.Pos, end, "attempt to assign to const variable '"+name.Text+"'")
 	}
 }
 

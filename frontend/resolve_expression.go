@@ -39,7 +39,7 @@ func (r *resolver) leaf(e Expr) Expr {
 		return r.name(e)
 	case *Vararg:
 		if !r.function.node.Parameters.IsVararg {
-			r.report(e.Pos, r.token(e.Pos, 0), "cannot use '...' outside a vararg function near '...'")
+			r.report(e.Pos, e.Pos, "cannot use '...' outside a vararg function near '...'")
 		}
 	case *Paren:
 		e.Inner = r.expression(e.Inner)
@@ -76,8 +76,7 @@ func (r *resolver) name(name *Name) Expr {
 	if env.use == nil {
 		env.use = &Name{Pos: name.Pos, Text: EnvName}
 	}
-	key := &Literal{Pos: name.Pos, Kind: StringLiteral, Text: name.Text}
-	return &Index{Pos: name.Pos, Object: r.bind(env.use, env, name.Pos), Key: key}
+	return r.indexes.Put(Index{Pos: name.Pos, Object: r.bind(env.use, env, name.Pos), Key: r.literal(tokenName, name.Text)})
 }
 
 func (r *resolver) bind(name *Name, v *variable, at Pos) Expr {

@@ -4,24 +4,26 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/alecthomas/participle/v2/lexer"
+	"github.com/neap-lua/neap/internal/slab"
 )
 
 // resolver binds names, walking the tree in the order of evaluation.
 type resolver struct {
-	tokens   []lexer.Token // up to the end of the input, or the syntax error
-	fault    *fault        // the first one found
-	function *functionScope
-	visible  map[string]*variable
-	count    int    // of bindings
-	clock    int    // orders declarations, stores, loops, blocks and gotos
-	spine    []Expr // the open chains of expression
+	*nodes
+	variables slab.Slab[variable]
+	source    string
+	fault     *fault // the first one found
+	function  *functionScope
+	visible   map[string]*variable
+	count     int    // of bindings
+	clock     int    // orders declarations, stores, loops, blocks and gotos
+	spine     []Expr // the open chains of expression
 }
 
 // fault is an error that name resolution finds.
 type fault struct {
-	at      *lexer.Token // what is wrong
-	reached *lexer.Token // where a one-pass compiler finds out
+	at      Pos // what is wrong
+	reached Pos // where a one-pass compiler finds out
 	message string
 }
 
@@ -56,24 +58,27 @@ func (r *resolver) tick() int {
 	return r.clock
 }
 
-// token returns the token that is distance places after pos, or the last.
-func (r *resolver) token(pos Pos, distance int) *lexer.Token {
-	return &r.tokens[min(int(pos.token)+distance, len(r.tokens)-1)]
-}
-
-func (r *resolver) report(at Pos, reached *lexer.Token, message string) {
+func (r *resolver) report(at, reached Pos, message string) {
 	if r.fault == nil {
-		r.fault = &fault{at: r.token(at, 0), reached: reached, message: message}
+		r.fault = &fault{at: at, reached: reached, message: message}
 	}
 }
 
+// reportAfter reports a fault that shows at the token after end.
+func (r *resolver) reportAfter(at, end Pos, message string) {
+	r.report(at, tokenAfter(r.source, end).pos, message)
+}
+
 func (r *resolver) reportLimit(at Pos, function *functionScope, what string, limit int) {
+	if r.fault != nil {
+		return
+	}
 	where := "main function"
 	if function.parent.node != nil {
 		where = fmt.Sprintf("function at line %d", function.node.First.Line)
 	}
-	reached := r.token(at, 1)
-	r.report(at, reached, fmt.Sprintf("too many %s (limit is %d) in %s%s", what, limit, where, near(reached)))
+	reached := tokenAfter(r.source, at)
+	r.report(at, reached.pos, fmt.Sprintf("too many %s (limit is %d) in %s%s", what, limit, where, reached.near()))
 }
 
 // checkRoom checks that the function has room for the bindings, after some hidden variables.
@@ -90,10 +95,10 @@ func (r *resolver) declare(bindings ...*Binding) {
 		binding.ID, binding.Level, binding.Owner = r.count, len(function.active), function.node
 		binding.Outermost = len(function.blocks) == 1 && len(function.labels) == 0
 		r.count++
-		v := &variable{
+		v := r.variables.Put(variable{
 			Binding: binding, owner: function, reach: function, shadows: r.visible[binding.Name],
 			declared: r.tick(), labels: len(function.labels),
-		}
+		})
 		r.visible[binding.Name] = v
 		function.active = append(function.active, v)
 	}

@@ -1,13 +1,13 @@
 package frontend
 
-// The struct tags in this file are the grammar of statements. A field of type
-// Expr is parsed by precedence climbing, and a type with a Parse method by that.
+// The struct tags in this file are the grammar of the statements that have a shape.
+// The others are little more than a list, and parse_statement.go reads them.
 
 // Pos is the place of a token.
 type Pos struct {
 	Line   int32 // from 1
 	Column int32 // in bytes, from 1
-	token  int32 // its index among the chunk's tokens
+	offset int32 // in bytes, from 0
 }
 
 // Span holds the places of a node's first and last tokens.
@@ -85,8 +85,8 @@ type GenericFor struct {
 // Local declares variables.
 type Local struct {
 	Span
-	Variables Declarations `parser:"'local' @@"`
-	Values    List         `parser:"('=' @@)?"`
+	Variables []*Binding
+	Values    []Expr
 }
 
 // LocalFunction declares a variable that is in scope in its own function.
@@ -121,30 +121,21 @@ type Function struct {
 
 // Parameters is a parameter list with its parentheses. Name resolution adds a method's self.
 type Parameters struct {
-	Names
+	Bindings []*Binding
 	IsVararg bool
 }
 
-// Names is a list of new variables.
+// Names is the variables of a generic for.
 type Names struct{ Bindings []*Binding }
-
-// Declarations is a list of new variables that may have attributes.
-type Declarations struct{ Names }
 
 // Return ends a function.
 type Return struct {
 	Span
-	Values OptionalList `parser:"'return' @@"`
+	Values []Expr
 }
-
-// OptionalList is a List that is empty at the end of a block or statement.
-type OptionalList struct{ List }
 
 // Break leaves the innermost loop.
-type Break struct {
-	Span
-	Keyword bool `parser:"@'break'"`
-}
+type Break struct{ Span }
 
 // Goto jumps to a label.
 type Goto struct {
@@ -169,40 +160,11 @@ type Label struct {
 type Assignment struct {
 	Span
 	Targets []Expr
-	Values  List
+	Values  []Expr
 }
 
 // CallStatement is a call whose results are dropped.
 type CallStatement struct {
 	Span
 	Call *Call
-}
-
-// Attribute is what may follow a local's name in angle brackets.
-type Attribute uint8
-
-// The attributes.
-const (
-	NoAttribute Attribute = iota
-	Const
-	Close
-)
-
-// Binding is a local variable, a parameter or a chunk's _ENV. All its uses share it.
-type Binding struct {
-	Name      string
-	Pos       Pos
-	Attribute Attribute
-
-	ID        int       // dense within the chunk
-	Level     int       // how many of its function's variables are in scope when it is declared
-	Owner     *Function // nil for a chunk's _ENV
-	Function  *Function // the function of a "local function"
-	Constant  *Literal  // the value of a compile-time constant, which replaces every use
-	Outermost bool      // declared in its function's outermost block, before any label
-
-	Assigned             bool // stored to after its declaration
-	Captured             bool // named by an inner function
-	CapturedByOthers     bool // named by an inner function other than Function
-	AssignedAfterCapture bool // a store may run once a closure over it exists
 }

@@ -36,13 +36,7 @@ func (s *scanner) longText(level int, what string) string {
 	if length >= 0 {
 		end = start + length
 	}
-	for s.offset < end {
-		if isLineBreak(s.source[s.offset]) {
-			s.skipLineBreak()
-		} else {
-			s.offset++
-		}
-	}
+	s.skipTo(end)
 	if length < 0 {
 		s.fail(opener, fmt.Sprintf("unfinished long %s (starting at line %d) near <eof>", what, firstLine))
 		return ""
@@ -74,7 +68,9 @@ func (s *scanner) quotedString() string {
 	for s.offset++; s.offset < len(s.source) && s.fault == ""; {
 		switch s.source[s.offset] {
 		case quote:
-			s.offset++
+			if s.offset++; decoded == nil {
+				return s.source[start:s.offset]
+			}
 			return string(decoded) + s.source[plain:s.offset]
 		case '\n', '\r':
 			s.fail(start, "unfinished string"+nearText(string(decoded)+s.source[plain:s.offset]))
@@ -83,6 +79,7 @@ func (s *scanner) quotedString() string {
 			plain = s.offset
 		default:
 			s.offset++
+			s.skipRun(stringBytes)
 		}
 	}
 	s.fail(start, "unfinished string near <eof>")

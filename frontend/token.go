@@ -3,13 +3,25 @@ package frontend
 import (
 	"fmt"
 	"strings"
-
-	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// The types of token, besides lexer.EOF.
+// token is a word, a symbol, a literal or the end of the input.
+//
+// The offset and column of its place are those of its first byte, but the line is
+// that of its last, since PUC Lua's line numbers are counted so.
+type token struct {
+	kind tokenKind
+	pos  Pos
+	// text is as in the source, but for a string's content, which is decoded between
+	// its delimiters. At an early end of the input it is the message of the error.
+	text string
+}
+
+type tokenKind uint8
+
 const (
-	tokenName lexer.TokenType = iota
+	tokenEOF tokenKind = iota
+	tokenName
 	tokenNumber
 	tokenString
 	tokenStray // a byte that starts no token
@@ -71,11 +83,11 @@ const (
 	tokenComma
 	tokenDot
 
-	tokenTypeCount
+	tokenKindCount
 )
 
 // spellings holds the text of each keyword and symbol. A symbol comes before its prefixes.
-var spellings = [tokenTypeCount]string{
+var spellings = [tokenKindCount]string{
 	tokenAnd: "and", tokenBreak: "break", tokenDo: "do", tokenElse: "else", tokenElseif: "elseif",
 	tokenEnd: "end", tokenFalse: "false", tokenFor: "for", tokenFunction: "function", tokenGoto: "goto",
 	tokenIf: "if", tokenIn: "in", tokenLocal: "local", tokenNil: "nil", tokenNot: "not", tokenOr: "or",
@@ -92,8 +104,8 @@ var spellings = [tokenTypeCount]string{
 }
 
 // startingWith lists the keywords and symbols by their first byte.
-var startingWith = func() (table [256][]lexer.TokenType) {
-	for kind := tokenAnd; kind < tokenTypeCount; kind++ {
+var startingWith = func() (table [256][]tokenKind) {
+	for kind := tokenAnd; kind < tokenKindCount; kind++ {
 		first := spellings[kind][0]
 		table[first] = append(table[first], kind)
 	}
@@ -101,23 +113,23 @@ var startingWith = func() (table [256][]lexer.TokenType) {
 }()
 
 // nesting says how each token changes the depth of brackets and blocks.
-var nesting = [tokenTypeCount]int{
+var nesting = [tokenKindCount]int{
 	tokenOpenParen: 1, tokenOpenBrace: 1, tokenOpenBracket: 1,
 	tokenDo: 1, tokenIf: 1, tokenFunction: 1, tokenRepeat: 1,
 	tokenCloseParen: -1, tokenCloseBrace: -1, tokenCloseBracket: -1, tokenEnd: -1, tokenUntil: -1,
 }
 
 // near returns the end of a message that names the token at fault.
-func near(token *lexer.Token) string {
+func (t *token) near() string {
 	switch {
-	case token.EOF():
+	case t.kind == tokenEOF:
 		return " near <eof>"
-	case token.Value == "\x00":
+	case t.text == "\x00":
 		return ""
-	case token.Type == tokenStray && (token.Value[0] < ' ' || token.Value[0] > '~'):
-		return fmt.Sprintf(` near '<\%d>'`, token.Value[0])
+	case t.kind == tokenStray && (t.text[0] < ' ' || t.text[0] > '~'):
+		return fmt.Sprintf(` near '<\%d>'`, t.text[0])
 	}
-	return nearText(token.Value)
+	return nearText(t.text)
 }
 
 func nearText(text string) string {
@@ -125,6 +137,5 @@ func nearText(text string) string {
 	return " near '" + text + "'"
 }
 
-// isFailure reports whether the token stands for a syntax error: an early end
-// of input whose value is the message.
-func isFailure(token *lexer.Token) bool { return token.EOF() && token.Value != "" }
+// isFailure reports whether the token stands for a syntax error.
+func (t *token) isFailure() bool { return t.kind == tokenEOF && t.text != "" }

@@ -38,7 +38,7 @@ func (b *builder) store(t target, value *ir.Value, pos ir.Pos) {
 		b.write(t.binding, value)
 		return
 	}
-	b.emit(ir.OpSet, b.use(t.table), b.use(t.key), value).Names = names(t.table)
+	b.emit(ir.OpSet, b.use(t.table), b.use(t.key), value).Names = b.names(t.table)
 }
 
 func (b *builder) assignOne(t target, e frontend.Expr, pos ir.Pos) {

@@ -17,15 +17,16 @@ type preparedCall struct {
 
 func (b *builder) call(e *frontend.Call, left operand) preparedCall {
 	call := preparedCall{pos: position(e.Pos), callee: b.settle(left)}
-	call.args = append(make([]*ir.Value, 0, len(e.Arguments)+2), call.callee.value)
-	if e.Method != nil {
-		b.pos = position(e.Method.Pos)
-		instr := b.emit(ir.OpMethod, call.callee.value, ir.String(e.Method.Text))
-		instr.Names = names(left)
-		call.callee = operand{value: b.result(instr, destination{}), name: ir.Name{Kind: "method", Text: e.Method.Text}}
-		call.args = slices.Insert(call.args, 0, call.callee.value)
+	object, start := call.callee.value, b.operands.Len()
+	if e.Method != "" {
+		b.pos = position(e.MethodPos)
+		instr := b.emit(ir.OpMethod, object, b.constant(ir.Constant{Kind: ir.ConstString, Text: e.Method}))
+		instr.Names = b.names(left)
+		call.callee = operand{value: b.result(instr, destination{}), name: ir.Name{Kind: "method", Text: e.Method}}
+		b.operands.Add(call.callee.value)
 	}
-	call.args, call.spread = b.appendValues(call.args, e.Arguments)
+	b.operands.Add(object)
+	call.args, call.spread = b.closeValues(start, e.Arguments)
 	return call
 }
 
@@ -36,20 +37,22 @@ func (b *builder) prepare(e *frontend.Call) preparedCall {
 // emit emits the call, without results.
 func (c preparedCall) emit(b *builder) *ir.Instr {
 	b.pos = c.pos
-	instr := b.emit(ir.OpCall, c.args...)
-	instr.Spread, instr.Names = c.spread, names(c.callee)
+	instr := b.emit(ir.OpCall)
+	instr.Args, instr.Spread, instr.Names = c.args, c.spread, b.names(c.callee)
 	return instr
 }
 
-// appendValues evaluates a list. It spreads if its last item has any number of values, which come as a pack.
-func (b *builder) appendValues(values []*ir.Value, list []frontend.Expr) (all []*ir.Value, spread bool) {
+// closeValues evaluates a list onto the operands that are open from start, and returns
+// them all. It spreads if its last item has any number of values, which come as a pack.
+func (b *builder) closeValues(start int, list []frontend.Expr) (all []*ir.Value, spread bool) {
 	for i, e := range list {
-		if i == len(list)-1 && frontend.IsMultiple(e) {
-			return append(values, b.pack(e)), true
+		if spread = i == len(list)-1 && frontend.IsMultiple(e); spread {
+			b.operands.Add(b.pack(e))
+		} else {
+			b.operands.Add(b.value(e))
 		}
-		values = append(values, b.value(e))
 	}
-	return values, false
+	return b.operands.Close(start), spread
 }
 
 // pack evaluates a call or "..." to all its values.
@@ -74,7 +77,7 @@ func (b *builder) several(e frontend.Expr, results []*ir.Value, assigns bool) {
 	default:
 		return
 	}
-	instr.Results, instr.Assigns = slices.Clone(results), assigns
+	instr.Results, instr.Assigns = b.operands.List(results...), assigns
 }
 
 // fill evaluates a list into fresh registers, padding it with nil or dropping what is left over.
@@ -96,15 +99,15 @@ func (b *builder) fill(registers []*ir.Value, list []frontend.Expr) {
 }
 
 func (b *builder) temporaries(count int) []*ir.Value {
-	registers := make([]*ir.Value, count)
+	registers := b.operands.Make(count)
 	for i := range registers {
-		registers[i] = b.function.NewValue()
+		registers[i] = b.newValue()
 	}
 	return registers
 }
 
 func (b *builder) returnStatement(s *frontend.Return) {
-	list := s.Values.Items
+	list := s.Values
 	mustClose := slices.ContainsFunc(b.scope, func(entry scoped) bool { return entry.closes != nil })
 	if len(list) == 1 && !mustClose && !b.inGenericFor() {
 		if e, ok := list[0].(*frontend.Call); ok {
@@ -112,11 +115,11 @@ func (b *builder) returnStatement(s *frontend.Return) {
 			b.pos = call.pos
 			b.leave(0)
 			call.emit(b).Op = ir.OpTailCall
-			b.block = nil
+			b.endBlock()
 			return
 		}
 	}
-	values, spread := b.appendValues(nil, list)
+	values, spread := b.closeValues(b.operands.Len(), list)
 	b.pos = ir.Pos{Line: s.Last.Line, Column: s.First.Column}
 	b.leave(0)
 	b.terminate(ir.OpReturn, values).Spread = spread

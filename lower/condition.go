@@ -41,7 +41,7 @@ func (b *builder) condition(e frontend.Expr, ifTrue, ifFalse *label) {
 func (b *builder) shortCircuit(e *frontend.Logical, decided *label) frontend.Expr {
 	last := len(e.Operands) - 1
 	for _, part := range e.Operands[:last] {
-		next := &label{}
+		next := b.newLabel()
 		ifTrue, ifFalse := ordered(e.IsOr, decided, next)
 		b.condition(part, ifTrue, ifFalse)
 		b.place(next)
@@ -62,7 +62,7 @@ func (b *builder) logical(e *frontend.Logical, to destination) *ir.Value {
 	if to.value == nil {
 		to = b.temporary()
 	}
-	done, last := &label{}, len(e.Operands)-1
+	done, last := b.newLabel(), len(e.Operands)-1
 	for _, part := range e.Operands[:last] {
 		b.finishIf(e.IsOr, part, to, done)
 	}
@@ -74,7 +74,7 @@ func (b *builder) logical(e *frontend.Logical, to destination) *ir.Value {
 // finishIf evaluates e. If its truth is the given one, it is the result and
 // control goes to done. In "a and b or c", a is thus tested but never stored.
 func (b *builder) finishIf(truth bool, e frontend.Expr, to destination, done *label) {
-	next := &label{}
+	next := b.newLabel()
 	switch inner, isLogical := withoutParens(e).(*frontend.Logical); {
 	case isLogical && inner.IsOr == truth:
 		for _, part := range inner.Operands {
@@ -84,7 +84,7 @@ func (b *builder) finishIf(truth bool, e frontend.Expr, to destination, done *la
 	case isLogical:
 		b.finishIf(truth, b.shortCircuit(inner, next), to, done)
 	case isBoolean(e):
-		match := &label{}
+		match := b.newLabel()
 		ifTrue, ifFalse := ordered(truth, match, next)
 		b.condition(e, ifTrue, ifFalse)
 		b.place(match)
@@ -95,7 +95,7 @@ func (b *builder) finishIf(truth bool, e frontend.Expr, to destination, done *la
 		if _, isLiteral := e.(*frontend.Literal); isLiteral || to.assigns {
 			early = destination{}
 		}
-		value, match := b.use(b.operand(e, early)), &label{}
+		value, match := b.use(b.operand(e, early)), b.newLabel()
 		ifTrue, ifFalse := ordered(truth, match, next)
 		b.branch(value, ifTrue, ifFalse)
 		b.place(match)

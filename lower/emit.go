@@ -12,9 +12,10 @@ type destination struct {
 
 // emit appends an instruction without results. In unreachable code it goes nowhere.
 func (b *builder) emit(op ir.Op, args ...*ir.Value) *ir.Instr {
-	instr := &ir.Instr{Op: op, Args: args, Pos: b.pos}
+	instr := b.instrs.New()
+	instr.Op, instr.Args, instr.Pos = op, b.operands.List(args...), b.pos
 	if b.block != nil {
-		b.block.Instrs = append(b.block.Instrs, instr)
+		b.instrLists.Add(instr)
 	}
 	return instr
 }
@@ -22,9 +23,9 @@ func (b *builder) emit(op ir.Op, args ...*ir.Value) *ir.Instr {
 // result gives an instruction its one result, and returns that.
 func (b *builder) result(instr *ir.Instr, to destination) *ir.Value {
 	if to.value == nil {
-		to.value = b.function.NewValue()
+		to.value = b.newValue()
 	}
-	instr.Results, instr.Assigns = []*ir.Value{to.value}, to.assigns
+	instr.Results, instr.Assigns = b.operands.List(to.value), to.assigns
 	return to.value
 }
 
@@ -36,7 +37,7 @@ func (b *builder) move(value *ir.Value, to destination) *ir.Value {
 	return b.result(b.emit(ir.OpMove, value), to)
 }
 
-func (b *builder) temporary() destination { return destination{value: b.function.NewValue()} }
+func (b *builder) temporary() destination { return destination{value: b.newValue()} }
 
 // label is a block that may not have been placed yet.
 type label struct {
@@ -47,13 +48,20 @@ type label struct {
 func (b *builder) terminate(op ir.Op, args []*ir.Value, successors ...*label) *ir.Instr {
 	instr := b.emit(op, args...)
 	if b.block != nil && len(successors) > 0 {
-		b.block.Succs = make([]ir.Edge, len(successors))
+		b.block.Succs = b.edges.Make(len(successors))
 		for i, successor := range successors {
 			b.block.Succs[i].To, successor.reached = &successor.block, true
 		}
 	}
-	b.block = nil
+	b.endBlock()
 	return instr
+}
+
+// endBlock follows a terminator.
+func (b *builder) endBlock() {
+	if b.block != nil {
+		b.block.Instrs, b.block = b.instrLists.Close(0), nil
+	}
 }
 
 func (b *builder) jump(to *label) {
@@ -77,8 +85,8 @@ func (b *builder) branch(condition *ir.Value, ifTrue, ifFalse *label) {
 func (b *builder) place(at *label) {
 	b.jump(at)
 	if at.reached {
-		at.block.ID = len(b.function.Blocks)
-		b.function.Blocks = append(b.function.Blocks, &at.block)
+		at.block.ID = b.blockLists.Len()
+		b.blockLists.Add(&at.block)
 		b.block = &at.block
 	}
 }

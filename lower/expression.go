@@ -73,7 +73,7 @@ func (b *builder) leaf(e frontend.Expr, to destination) operand {
 	var result operand
 	switch e := e.(type) {
 	case *frontend.Literal:
-		result.value = b.move(ir.Const(constant(e)), to)
+		result.value = b.move(b.constant(constantOf(e)), to)
 		if e.Kind == frontend.StringLiteral {
 			result.name = ir.Name{Kind: "constant", Text: e.Text}
 		}
@@ -108,7 +108,7 @@ func (b *builder) variable(binding *frontend.Binding, to destination) operand {
 	return operand{value: b.read(binding, to), name: name}
 }
 
-func constant(literal *frontend.Literal) ir.Constant {
+func constantOf(literal *frontend.Literal) ir.Constant {
 	switch {
 	case literal.Kind == frontend.StringLiteral:
 		return ir.Constant{Kind: ir.ConstString, Text: literal.Text}
@@ -125,14 +125,11 @@ func constant(literal *frontend.Literal) ir.Constant {
 }
 
 // names returns what error messages call some operands, without the nameless ones at the end.
-func names(operands ...operand) []ir.Name {
+func (b *builder) names(operands ...operand) []ir.Name {
 	for len(operands) > 0 && operands[len(operands)-1].name.Kind == "" {
 		operands = operands[:len(operands)-1]
 	}
-	if len(operands) == 0 {
-		return nil
-	}
-	list := make([]ir.Name, len(operands))
+	list := b.nameLists.Make(len(operands))
 	for i, o := range operands {
 		list[i] = o.name
 	}
@@ -161,7 +158,7 @@ func shortString(e frontend.Expr) (string, bool) {
 func (b *builder) index(e *frontend.Index, table operand, to destination) operand {
 	table, key := b.tableAndKey(e, table)
 	instr := b.emit(ir.OpGet, b.use(table), b.use(key))
-	instr.Names = names(table)
+	instr.Names = b.names(table)
 	return operand{value: b.result(instr, to), name: fieldName(table.name, instr.Args[1].Const)}
 }
 
@@ -189,7 +186,7 @@ func (b *builder) unary(e *frontend.Unary, to destination) *ir.Value {
 	b.pos = position(e.Pos)
 	instr := b.emit(unaryOps[e.Operator], b.use(argument))
 	if instr.Op != ir.OpNot {
-		instr.Names = names(argument)
+		instr.Names = b.names(argument)
 	}
 	return b.result(instr, to)
 }
@@ -210,7 +207,7 @@ func (b *builder) operation(e *frontend.Binary, left operand) *ir.Instr {
 	case e.Operator == ">" || e.Operator == ">=":
 		slices.Reverse(instr.Args)
 	case !e.IsComparison():
-		instr.Names = names(left, right)
+		instr.Names = b.names(left, right)
 	}
 	return instr
 }
@@ -233,10 +230,11 @@ func (b *builder) concat(e *frontend.Concat, to destination) *ir.Value {
 	for {
 		start := max(len(operands)-ir.MaxGroup, 0)
 		instr := b.emit(ir.OpConcat)
-		for _, o := range operands[start:] {
-			instr.Args = append(instr.Args, o.value)
+		instr.Args = b.operands.Make(len(operands) - start)
+		for i, o := range operands[start:] {
+			instr.Args[i] = o.value
 		}
-		if instr.Names = names(operands[start:]...); start == 0 {
+		if instr.Names = b.names(operands[start:]...); start == 0 {
 			return b.result(instr, to)
 		}
 		operands = append(operands[:start], operand{value: b.result(instr, destination{}), name: operands[start].name})

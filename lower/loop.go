@@ -36,7 +36,7 @@ func (b *builder) loopBack(top *label, hasExitTest bool) {
 }
 
 func (b *builder) while(s *frontend.While) {
-	top, body, exit, depth := &label{}, &label{}, &label{}, len(b.scope)
+	top, body, exit, depth := b.newLabel(), b.newLabel(), b.newLabel(), len(b.scope)
 	b.place(top)
 	b.condition(s.Condition, body, exit)
 	hasExitTest := exit.reached
@@ -48,7 +48,7 @@ func (b *builder) while(s *frontend.While) {
 }
 
 func (b *builder) repeat(s *frontend.Repeat) {
-	top, again, finished, exit, depth := &label{}, &label{}, &label{}, &label{}, len(b.scope)
+	top, again, finished, exit, depth := b.newLabel(), b.newLabel(), b.newLabel(), b.newLabel(), len(b.scope)
 	b.place(top)
 	b.loopBody(&s.Body, loop{exit: exit, depth: depth})
 	b.condition(s.Condition, finished, again)
@@ -68,19 +68,19 @@ func (b *builder) numericFor(s *frontend.NumericFor) {
 	if s.Step != nil {
 		step = b.value(s.Step)
 	}
-	body, exit, depth := &label{}, &label{}, len(b.scope)
-	runs, state, variable := b.function.NewValue(), b.temporaries(3), b.initial(&s.Variable)
+	body, exit, depth := b.newLabel(), b.newLabel(), len(b.scope)
+	runs, state, variable := b.newValue(), b.temporaries(3), b.initial(&s.Variable)
 	b.pos = ir.Pos{Line: s.Body.First.Line, Column: s.First.Column}
-	b.emit(ir.OpForPrepare, start, limit, step).Results = []*ir.Value{runs, state[0], state[1], state[2], variable}
+	b.emit(ir.OpForPrepare, start, limit, step).Results = b.operands.List(runs, state[0], state[1], state[2], variable)
 	b.branch(runs, body, exit)
 
 	b.place(body)
 	b.declare(&s.Variable, variable)
 	b.loopBody(&s.Body, loop{exit: exit, depth: depth})
 	b.endScope(depth)
-	runsAgain := b.function.NewValue()
+	runsAgain := b.newValue()
 	b.pos = position(s.First)
-	b.emit(ir.OpForStep, state...).Results = []*ir.Value{runsAgain, state[0], variable}
+	b.emit(ir.OpForStep, state...).Results = b.operands.List(runsAgain, state[0], variable)
 	b.branch(runsAgain, body, exit)
 	b.place(exit)
 }
@@ -111,7 +111,7 @@ func (b *builder) forState(s *frontend.GenericFor) []*ir.Value {
 }
 
 func (b *builder) genericFor(s *frontend.GenericFor) {
-	top, body, exit, outerDepth := &label{}, &label{}, &label{}, len(b.scope)
+	top, body, exit, outerDepth := b.newLabel(), b.newLabel(), b.newLabel(), len(b.scope)
 	state := b.forState(s)
 	control, depth := state[2], len(b.scope)
 

@@ -27,38 +27,81 @@ type Options struct {
 
 // Source parses and lowers source code. A fault in it is returned as a *frontend.Error.
 func Source(chunkName string, source []byte, options Options) (*ir.Chunk, error) {
-	chunk, err := frontend.Parse(chunkName, source)
+	tree, err := frontend.Parse(chunkName, source)
 	if err != nil {
 		return nil, err
 	}
-	return Lower(chunk, options)
+	return Lower(tree, options), nil
 }
 
 // Lower returns a chunk's IR. It leaves the tree as it was, so a chunk can be lowered again.
-func Lower(chunk *frontend.Chunk, options Options) (*ir.Chunk, error) {
-	unit := &unit{
-		chunk: &ir.Chunk{
-			Source: chunk.Name, Text: chunk.Text,
-			Module: options.Module, Library: options.Library, SharedUpvalues: options.SharedUpvalues,
-		},
-		locals:  make([]local, chunk.Bindings),
-		notData: map[*frontend.Table]bool{},
-	}
-	main := &builder{unit: unit, node: chunk.Main, function: &ir.Function{Chunk: unit.chunk}}
-	if options.SharedUpvalues || chunk.Env.Assigned {
-		unit.locals[chunk.Env.ID].variable = &ir.Variable{Name: chunk.Env.Name, Mode: ir.CaptureCell, Reassigned: chunk.Env.Assigned}
-		main.addCapture(chunk.Env)
-	}
-	main.build()
-	return unit.chunk, nil
+func Lower(tree *frontend.Chunk, options Options) *ir.Chunk {
+	u, main := newUnit(tree, options, &memory{})
+	u.buildAll(main)
+	return u.chunk
+}
+
+// InTurn lowers a chunk for a back end that needs one function at a time, in the
+// memory of one function. Use is given the main function without its body.
+// A call of build gives a function its body, and takes that of the one before.
+func InTurn(tree *frontend.Chunk, options Options, use func(main *ir.Function, build func(*ir.Function))) {
+	u, main := newUnit(tree, options, idleMemory.Get().(*memory))
+	last := main
+	use(main, func(function *ir.Function) {
+		u.forget(last)
+		u.build(function)
+		last = function
+	})
+	u.forget(last)
+	idleMemory.Put(u.memory)
 }
 
 // unit is a chunk that is being lowered.
 type unit struct {
+	*memory
+	lasting
 	chunk   *ir.Chunk
-	locals  []local                  // by Binding.ID
-	notData map[*frontend.Table]bool // constructors known to hold more than constants
-	spine   []frontend.Expr          // the open chains of builder.operand
+	locals  []local                             // by Binding.ID
+	waiting map[*ir.Function]*frontend.Function // those that have a closure and no body yet
+	coded   map[*frontend.Table]bool            // inner constructors known to hold more than constants
+	scope   []scoped                            // of the function at hand
+	spine   []frontend.Expr                     // the open chains of builder.operand
+}
+
+func newUnit(tree *frontend.Chunk, options Options, memory *memory) (u *unit, main *ir.Function) {
+	main = &ir.Function{Chunk: &ir.Chunk{
+		Source: tree.Name, Text: tree.Text,
+		Module: options.Module, Library: options.Library, SharedUpvalues: options.SharedUpvalues,
+	}}
+	u = &unit{
+		memory: memory, chunk: main.Chunk, locals: make([]local, tree.Bindings),
+		waiting: map[*ir.Function]*frontend.Function{main: tree.Main}, coded: map[*frontend.Table]bool{},
+	}
+	if env := tree.Env; options.SharedUpvalues || env.Assigned {
+		u.locals[env.ID].variable = &ir.Variable{Name: env.Name, Mode: ir.CaptureCell, Reassigned: env.Assigned}
+		main.Captures = []*ir.Variable{u.locals[env.ID].variable}
+	}
+	return u, main
+}
+
+// buildAll lowers a function, and then the inner ones whose closures it can make.
+func (u *unit) buildAll(function *ir.Function) {
+	u.chunk.Functions = append(u.chunk.Functions, function)
+	u.build(function)
+	for _, inner := range innerFunctions(function) {
+		u.buildAll(inner)
+	}
+}
+
+func innerFunctions(function *ir.Function) (inner []*ir.Function) {
+	for _, block := range function.Blocks {
+		for _, instr := range block.Instrs {
+			if instr.Op == ir.OpClosure {
+				inner = append(inner, instr.Function)
+			}
+		}
+	}
+	return inner
 }
 
 // builder lowers one function.
@@ -66,44 +109,35 @@ type builder struct {
 	*unit
 	node     *frontend.Function
 	function *ir.Function
-	captures map[*frontend.Binding]int // indexes into function.Captures
-	inner    map[*ir.Function]*builder // the functions that it makes closures of
 
 	block  *ir.Block // where instructions go; nil in code that cannot be reached
 	pos    ir.Pos    // of the statement or operation at hand
-	scope  []scoped
 	loops  []loop
 	labels map[*frontend.Label]*label
 	held   int // values that open constructors have yet to store
 }
 
-// build lowers the function, and then the inner ones whose closures it can make.
-func (b *builder) build() {
-	function, node := b.function, b.node
-	b.chunk.Functions = append(b.chunk.Functions, function)
-	b.block, b.pos = function.NewBlock(), function.Pos
-	function.Self = function.NewValue()
-	for _, parameter := range node.Parameters.Bindings {
-		value := b.initial(parameter)
-		function.Params = append(function.Params, value)
-		b.declare(parameter, value)
+func (u *unit) build(function *ir.Function) {
+	node := u.waiting[function]
+	delete(u.waiting, function)
+	b := &builder{unit: u, node: node, function: function, pos: function.Pos}
+	entry := b.newLabel()
+	entry.reached = true
+	b.place(entry)
+	function.Self, function.Params = b.newValue(), b.operands.Make(len(node.Parameters.Bindings))
+	for i, parameter := range node.Parameters.Bindings {
+		function.Params[i] = b.initial(parameter)
+		b.declare(parameter, function.Params[i])
 	}
 	if node.Parameters.IsVararg {
-		function.Varargs = function.NewValue()
+		function.Varargs = b.newValue()
 	}
 	b.statements(&node.Body)
 	b.pos = position(node.Last)
-	b.leave(0)
+	b.endScope(0)
 	b.terminate(ir.OpReturn, nil)
+	function.Blocks = b.blockLists.Close(0)
 	tidy(function)
-
-	for _, block := range function.Blocks {
-		for _, instr := range block.Instrs {
-			if instr.Op == ir.OpClosure {
-				b.inner[instr.Function].build()
-			}
-		}
-	}
 }
 
 func position(pos frontend.Pos) ir.Pos { return ir.Pos{Line: pos.Line, Column: pos.Column} }

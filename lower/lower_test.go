@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -107,4 +108,44 @@ func FuzzLower(f *testing.F) {
 			verified(t, "fuzz", source, Options{SharedUpvalues: shared})
 		}
 	})
+}
+
+func TestInTurnGivesTheSameFunctions(t *testing.T) {
+	for path, source := range programs(t, "testdata") {
+		want := verified(t, path, source, Options{}).Functions
+		tree, _ := frontend.Parse("@"+path, source)
+		InTurn(tree, Options{}, func(main *ir.Function, build func(*ir.Function)) {
+			for stack := []*ir.Function{main}; len(stack) > 0; want = want[1:] {
+				function := stack[0]
+				build(function)
+				if got := function.String(); got != want[0].String() {
+					t.Fatalf("%s: got\n%s\nwant\n%s", path, got, want[0])
+				}
+				stack = append(innerFunctions(function), stack[1:]...)
+			}
+		})
+		if len(want) > 0 {
+			t.Errorf("%s: %d functions were not reached", path, len(want))
+		}
+	}
+}
+
+func TestDataTakesLittleMemory(t *testing.T) {
+	const rows, bytesPerRow = 10_000, 1300
+	source := []byte("return {" + numberedRows(rows) + "}")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	verified(t, "data", source, Options{})
+	runtime.ReadMemStats(&after)
+	if used := (after.TotalAlloc - before.TotalAlloc) / rows; used > bytesPerRow {
+		t.Errorf("a row of 17 tokens takes %d bytes, want at most %d", used, bytesPerRow)
+	}
+}
+
+func numberedRows(count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, "{id = %d, name = 'n%d', {1, 2}},\n", i, i)
+	}
+	return text.String()
 }

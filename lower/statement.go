@@ -26,7 +26,7 @@ func (b *builder) statement(statement frontend.Statement) {
 	case *frontend.LocalFunction:
 		b.localFunction(s)
 	case *frontend.Assignment:
-		b.assign(s.Targets, s.Values.Items, ir.Pos{Line: s.Last.Line, Column: s.First.Column})
+		b.assign(s.Targets, s.Values, ir.Pos{Line: s.Last.Line, Column: s.First.Column})
 	case *frontend.FunctionStatement:
 		b.assignOne(b.target(s.Name.Target), &s.Function, position(s.First))
 	case *frontend.CallStatement:
@@ -59,7 +59,7 @@ func (b *builder) statement(statement frontend.Statement) {
 }
 
 func (b *builder) local(s *frontend.Local) {
-	bindings, list := s.Variables.Bindings, s.Values.Items
+	bindings, list := s.Variables, s.Values
 	if last := len(bindings) - 1; bindings[last].Constant != nil {
 		bindings, list = bindings[:last], list[:last]
 	}
@@ -70,7 +70,7 @@ func (b *builder) local(s *frontend.Local) {
 }
 
 func (b *builder) initials(bindings []*frontend.Binding) []*ir.Value {
-	registers := make([]*ir.Value, len(bindings))
+	registers := b.operands.Make(len(bindings))
 	for i, binding := range bindings {
 		registers[i] = b.initial(binding)
 	}
@@ -95,9 +95,9 @@ func (b *builder) localFunction(s *frontend.LocalFunction) {
 }
 
 func (b *builder) ifStatement(s *frontend.If) {
-	done := &label{}
+	done := b.newLabel()
 	for i := range s.Clauses {
-		body, next := &label{}, &label{}
+		body, next := b.newLabel(), b.newLabel()
 		b.condition(s.Clauses[i].Condition, body, next)
 		b.place(body)
 		b.scopedBlock(&s.Clauses[i].Body, len(b.scope))
@@ -115,7 +115,7 @@ func (b *builder) labelFor(node *frontend.Label) *label {
 		b.labels = map[*frontend.Label]*label{}
 	}
 	if b.labels[node] == nil {
-		b.labels[node] = &label{}
+		b.labels[node] = b.newLabel()
 	}
 	return b.labels[node]
 }

@@ -18,10 +18,10 @@ const (
 // table lowers a constructor. Its first fields are evaluated before the table
 // exists, which no program can tell, so that it is made at its full size.
 func (b *builder) table(e *frontend.Table, to destination) *ir.Value {
-	if data, size := b.data(e); size > maxCodedConstants {
+	if b.dataSize(e) > maxCodedConstants {
 		b.pos = position(e.First)
 		instr := b.emit(ir.OpDataTable)
-		instr.Data = data
+		instr.Data = b.data(e)
 		return b.result(instr, to)
 	}
 	count, held := b.leadingFields(e), b.held
@@ -99,54 +99,4 @@ func (b *builder) laterFields(table *ir.Value, fields []frontend.Field, stored i
 	if len(args) > 1 {
 		flush(false)
 	}
-}
-
-// data returns a constructor as data, with the number of values in it at any depth, or else nil.
-func (u *unit) data(e *frontend.Table) (data *ir.TableData, size int) {
-	if len(u.notData) > 0 && u.notData[e] {
-		return nil, 0
-	}
-	data = &ir.TableData{}
-	for _, field := range e.Fields {
-		key, keyIsData := dataKey(field.Key, len(data.Items))
-		datum, inner, isData := u.datum(field.Value)
-		if !isData || !keyIsData {
-			u.notData[e] = true
-			return nil, 0
-		}
-		if size += 1 + inner; field.Key == nil {
-			data.Items = append(data.Items, datum)
-		} else {
-			data.Fields = append(data.Fields, ir.DataField{Key: key, Value: datum})
-		}
-	}
-	return data, size
-}
-
-// dataKey returns a field's key, if it has none or a constant one. Data stores
-// its items last, so a key must not name one that a constructor has stored by now.
-func dataKey(e frontend.Expr, items int) (ir.Constant, bool) {
-	literal, ok := e.(*frontend.Literal)
-	if !ok {
-		return ir.Constant{}, e == nil
-	}
-	if index, isWhole := literal.Number.AsInteger(); isWhole && literal.Kind == frontend.NumberLiteral {
-		return ir.Constant{Kind: ir.ConstInt, Int: index}, index < 1 || index > int64(items-items%ir.MaxGroup)
-	}
-	return constant(literal), literal.Kind != frontend.NilLiteral
-}
-
-func (u *unit) datum(e frontend.Expr) (datum ir.Datum, size int, ok bool) {
-	switch e := e.(type) {
-	case *frontend.Literal:
-		return ir.Datum{Const: constant(e)}, 0, true
-	case *frontend.Table:
-		datum.Table, size = u.data(e)
-		return datum, size, datum.Table != nil
-	case *frontend.Unary: // -0.0, which is not folded
-		if literal, ok := e.Operand.(*frontend.Literal); ok && e.Operator == "-" && literal.Number.IsFloat {
-			return ir.Datum{Const: ir.Constant{Kind: ir.ConstFloat, Float: -literal.Number.Float}}, 0, true
-		}
-	}
-	return datum, 0, false
 }

@@ -49,14 +49,14 @@ func (b *builder) register(binding *frontend.Binding) *ir.Value {
 
 // initial creates a variable, and returns the register to compute its first value in.
 func (b *builder) initial(binding *frontend.Binding) *ir.Value {
-	register := b.function.NewValue()
-	register.Variable = &ir.Variable{
+	register := b.newValue()
+	register.Variable = b.variables.Put(ir.Variable{
 		Name: binding.Name, Pos: position(binding.Pos), Owner: b.function,
 		Mode: b.captureMode(binding), Reassigned: binding.Assigned, Outermost: binding.Outermost,
-	}
+	})
 	b.locals[binding.ID] = local{variable: register.Variable, register: register}
 	if b.inCell(binding) {
-		return b.function.NewValue()
+		return b.newValue()
 	}
 	return register
 }
@@ -95,14 +95,14 @@ func (b *builder) keep(entries []scoped) {
 	if b.block == nil || len(entries) == 0 {
 		return
 	}
-	values := make([]*ir.Value, 0, len(entries))
+	start := b.operands.Len()
 	for _, entry := range entries {
 		if entry.keep != nil {
-			values = append(values, entry.keep)
+			b.operands.Add(entry.keep)
 		}
 	}
-	if len(values) > 0 {
-		b.emit(ir.OpKeep, values...)
+	if b.operands.Len() > start {
+		b.emit(ir.OpKeep).Args = b.operands.Close(start)
 	}
 }
 
@@ -112,9 +112,9 @@ func (b *builder) endScope(depth int) {
 	b.scope = b.scope[:depth]
 }
 
-// isSelf reports whether a variable always holds the running closure.
-func (b *builder) isSelf(binding *frontend.Binding) bool {
-	return binding.Function == b.node && !b.inCell(binding)
+// isSelf reports whether a variable always holds the running closure of a function.
+func (u *unit) isSelf(binding *frontend.Binding, function *frontend.Function) bool {
+	return binding.Function == function && !u.inCell(binding)
 }
 
 // holder returns a variable's value, or its cell if it has one.
@@ -125,11 +125,11 @@ func (b *builder) holder(binding *frontend.Binding, to destination) *ir.Value {
 		return b.move(local.register, to)
 	case local.variable == nil:
 		return b.result(b.emit(ir.OpGlobals), to)
-	case b.isSelf(binding):
+	case b.isSelf(binding, b.node):
 		return b.move(b.function.Self, to)
 	}
 	instr := b.emit(ir.OpCapture, b.function.Self)
-	instr.Index, instr.Function, instr.Variable = b.captures[binding], b.function, local.variable
+	instr.Index, instr.Function, instr.Variable = slices.Index(b.function.Captures, local.variable), b.function, local.variable
 	return b.result(instr, to)
 }
 
@@ -150,32 +150,21 @@ func (b *builder) write(binding *frontend.Binding, value *ir.Value) {
 	b.emit(ir.OpCellSet, b.holder(binding, destination{}), value).Variable = b.locals[binding.ID].variable
 }
 
-func (b *builder) addCapture(binding *frontend.Binding) {
-	if b.captures == nil {
-		b.captures = map[*frontend.Binding]int{}
-	}
-	b.captures[binding] = len(b.function.Captures)
-	b.function.Captures = append(b.function.Captures, b.locals[binding.ID].variable)
-}
-
 // closure emits the making of a closure. Its body is lowered after this function's.
 func (b *builder) closure(node *frontend.Function, to destination) *ir.Value {
-	inner := &builder{unit: b.unit, node: node, function: &ir.Function{
+	inner := &ir.Function{
 		Chunk: b.chunk, Parent: b.function, Name: node.Name, Pos: position(node.First), LastLine: node.Last.Line,
-	}}
-	if b.inner == nil {
-		b.inner = map[*ir.Function]*builder{}
+		Captures: make([]*ir.Variable, 0, len(node.Upvalues)),
 	}
-	b.inner[inner.function] = inner
-	b.pos = inner.function.Pos
-	var fields []*ir.Value
+	b.waiting[inner], b.pos = node, inner.Pos
+	start := b.operands.Len()
 	for _, binding := range node.Upvalues {
-		if b.locals[binding.ID].variable != nil && !inner.isSelf(binding) {
-			inner.addCapture(binding)
-			fields = append(fields, b.holder(binding, destination{}))
+		if variable := b.locals[binding.ID].variable; variable != nil && !b.isSelf(binding, node) {
+			inner.Captures = append(inner.Captures, variable)
+			b.operands.Add(b.holder(binding, destination{}))
 		}
 	}
-	instr := b.emit(ir.OpClosure, fields...)
-	instr.Function = inner.function
+	instr := b.emit(ir.OpClosure)
+	instr.Args, instr.Function = b.operands.Close(start), inner
 	return b.result(instr, to)
 }

@@ -19,13 +19,13 @@ type layer struct {
 }
 
 var layers = map[string]layer{
-	"support":   {folders: []string{"internal/number", "internal/libm", "internal/golden", "internal/safefile", "internal/console", "internal/cache", "lualib"}},
+	"support":   {folders: []string{"internal/number", "internal/slab", "internal/libm", "internal/golden", "internal/safefile", "internal/console", "internal/cache", "lualib"}},
 	"frontend":  {[]string{"frontend"}, []string{"support"}},
 	"ir":        {[]string{"lower/ir"}, []string{"support"}},
 	"lower":     {[]string{"lower"}, []string{"frontend", "ir"}},
 	"bytecode":  {[]string{"codegen/bytecode"}, []string{"lower"}},
 	"vm":        {[]string{"vm"}, []string{"bytecode"}},
-	"optimise":  {[]string{"lower/optimise"}, []string{"lower"}},
+	"optimise":  {[]string{"lower/optimise", "lower/speculate", "lower/ssa", "lower/guess", "lower/primitive"}, []string{"lower"}},
 	"ownership": {[]string{"ownership"}, []string{"optimise"}},
 	"cgen":      {[]string{"codegen/cgen"}, []string{"ownership"}},
 	"runtime":   {folders: []string{"runtime-c"}},

@@ -24,10 +24,7 @@ func Dump(stage string, options Options) (string, error) {
 	if stage == "ast" {
 		return frontend.Dump(tree), nil
 	}
-	chunk, err := lower.Lower(tree, lower.Options{SharedUpvalues: stage == "bytecode"})
-	if err != nil {
-		return "", err
-	}
+	chunk := lower.Lower(tree, lower.Options{SharedUpvalues: stage == "bytecode"})
 	if stage == "bytecode" {
 		return bytecode.Dump(chunk)
 	}
