@@ -65,6 +65,7 @@ var passes = []pass{
 	{"contexts", optional, on(optimise.FoldCellsIntoContexts)},
 	{"speculate", optional, addFastCopies},
 	{"infer", supporting, on(optimise.Infer)},
+	{"tighten", optional, func(c *compilation) { speculate.TightenLoops(c.Program.Program) }},
 	{"calls", required, on(optimise.BindCalls)},
 	{"select", required, on(optimise.SelectPrimitives)},
 	{"safepoints", required, on(optimise.PlaceSafepoints)},

@@ -13,7 +13,7 @@ import (
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-func lowered(t *testing.T, name string, source []byte) *ir.Program {
+func lowered(t testing.TB, name string, source []byte) *ir.Program {
 	t.Helper()
 	chunk, err := lower.Source("@"+name, source, lower.Options{})
 	if err != nil {

@@ -83,10 +83,16 @@ func mayBeUnshared(value *ir.Value, definitions ir.Definitions) bool {
 
 func selectLoopStep(e *ssa.Emitter, in *ir.Instr) {
 	test, add := "rt_number_for_continues", in.Derive(ir.OpAdd, in.Results[1:], in.Args[0], in.Args[2])
+	operands := in.Args
 	if primitive.BothAre(in, ir.TypeInt) {
 		test = "rt_int_for_continues"
+		if step := in.Args[2]; ir.Same(step, ir.Int(1)) {
+			test, operands = "rt_int_lt", []*ir.Value{in.Args[0], in.Args[1]}
+		} else if ir.Same(step, ir.Int(-1)) {
+			test, operands = "rt_int_lt", []*ir.Value{in.Args[1], in.Args[0]}
+		}
 	}
-	e.Primitive(test, ir.TypeBool, in.Args...).Results[0] = in.Results[0]
+	e.Primitive(test, ir.TypeBool, operands...).Results[0] = in.Results[0]
 	add.Op, add.Primitive = ir.OpPrimitive, primitive.Direct(add)
 	e.Append(add)
 }

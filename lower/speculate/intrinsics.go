@@ -42,7 +42,11 @@ func intrinsicsOf(name string) []intrinsic {
 	case "math_abs":
 		return []intrinsic{one(takes(aNumber), "rt_number_abs", aNumber)}
 	case "math_min", "math_max":
-		return []intrinsic{one(takes(aNumber, aNumber), "rt_number_"+name[len("math_"):], aNumber)}
+		var forms []intrinsic
+		for count := 2; count <= 4; count++ {
+			forms = append(forms, intrinsic{operands: slices.Repeat(takes(aNumber), count), emit: fold("rt_number_" + name[len("math_"):])})
+		}
+		return forms
 	case "string_len":
 		return []intrinsic{one(takes(aString), "rt_string_length", anInt)}
 	case "string_byte":
@@ -126,11 +130,9 @@ func (s *speculator) intrinsic(call *ir.Instr) bool {
 		return form.emit(s, call, args)
 	}
 	s.realise(args...)
-	attempt := s.At.Derive(ir.OpPrimitive, []*ir.Value{s.Value(form.result)}, args...)
-	attempt.Primitive, attempt.Mask = form.primitive, form.result
-	s.appendTyped(attempt)
-	s.requireType(attempt.Result(), ir.TypeAny)
-	s.give(call, attempt.Result())
+	result := s.typedPrimitive(form.primitive, form.result, args...)
+	s.requireType(result, ir.TypeAny)
+	s.give(call, result)
 	return true
 }
 
@@ -144,6 +146,26 @@ func (s *speculator) suits(form intrinsic, args []*ir.Value) bool {
 		}
 	}
 	return true
+}
+
+// fold applies a primitive of two numbers to the arguments, from the left.
+func fold(name string) func(*speculator, *ir.Instr, []*ir.Value) bool {
+	return func(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+		result := args[0]
+		for _, arg := range args[1:] {
+			result = s.typedPrimitive(name, aNumber, result, arg)
+		}
+		s.give(call, result)
+		return true
+	}
+}
+
+// typedPrimitive emits a primitive whose result may be known better than by its types alone.
+func (s *speculator) typedPrimitive(name string, types ir.Type, args ...*ir.Value) *ir.Value {
+	in := s.At.Derive(ir.OpPrimitive, []*ir.Value{s.Value(types)}, args...)
+	in.Primitive, in.Mask = name, types
+	s.appendTyped(in)
+	return in.Result()
 }
 
 func typeName(s *speculator, call *ir.Instr, args []*ir.Value) bool {

@@ -177,11 +177,11 @@ RT_INLINE bool rt_int_for_runs(int64_t index, int64_t limit, int64_t step) {
     return step > 0 ? index <= limit : index >= limit;
 }
 
-// Compares the distance left with the step, since adding the step may overflow.
+// Compares the distance left with the step, since adding the step may overflow. Flipping all
+// bits reverses the order, so a loop that counts down needs no branch of its own.
 RT_INLINE bool rt_int_for_continues(int64_t index, int64_t limit, int64_t step) {
-    if (step == 1) return index < limit;
-    if (step > 0) return (uint64_t)limit - (uint64_t)index >= (uint64_t)step;
-    return (uint64_t)index - (uint64_t)limit >= 0 - (uint64_t)step;
+    uint64_t flip = step < 0 ? UINT64_MAX : 0;
+    return ((uint64_t)limit ^ flip) - ((uint64_t)index ^ flip) >= ((uint64_t)step ^ flip) - flip;
 }
 
 RT_INLINE bool rt_number_for_continues(Scalar index, Scalar limit, Scalar step) {

@@ -16,5 +16,6 @@
 
 #include "intrinsics.h"
 #include "primitives.h"
+#include "tight.h"
 
 #endif

@@ -209,15 +209,18 @@ RT_WRITES RT_INLINE bool rt_try_set_slot(Table *table, int64_t index, Borrowed v
 
 // Stores of a number or a boolean over another, which need no release and so end no borrow.
 
-RT_STORES RT_INLINE bool rt_try_put(Value *place, Scalar value) {
+RT_STORES RT_INLINE bool rt_try_put_alike(Value *place, Scalar value) {
     if (value.tag <= TAG_TRUE && RT_LIKELY(place->tag - TAG_FALSE <= 1)) {
         place->tag = value.tag;
         return true;
     }
-    if (RT_LIKELY(place->tag == value.tag)) {
-        place->as = value.as;
-        return true;
-    }
+    if (RT_UNLIKELY(place->tag != value.tag)) return false;
+    place->as = value.as;
+    return true;
+}
+
+RT_STORES RT_INLINE bool rt_try_put(Value *place, Scalar value) {
+    if (RT_LIKELY(rt_try_put_alike(place, value))) return true;
     if (place->tag == TAG_NIL || rt_is_counted(*place)) return false;
     rt_put(place, value);
     return true;
