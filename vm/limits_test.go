@@ -104,7 +104,7 @@ func TestLimitsCannotBeSwallowed(t *testing.T) {
 
 func TestBulkWorkCountsAsInstructions(t *testing.T) {
 	for _, work := range []string{
-		`s:upper()`, `s:sub(2)`, `s:find("y", 1, true)`, `s:find("%a")`, `utf8.len(s)`, `tonumber(s)`, `table.sort(list)`, `table.concat(list)`,
+		`s:upper()`, `s:sub(1, 4e5)`, `s:find("y", 1, true)`, `s:find("%a")`, `utf8.len(s)`, `tonumber(s)`, `table.sort(list)`, `table.concat(list)`,
 		`table.unpack(list)`, `collectgarbage()`, `load(s)`, `print(s)`, `local _ = s .. "y"`, `local _ = s < twin`, `local _ = s == twin`,
 		`("%q"):format(s)`, `pcall(math.floor, s)`, `("x"):find(s)`, `local _ = list[s]`, `rawequal(s, twin)`, `local _ = s + 1`,
 	} {

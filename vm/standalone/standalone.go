@@ -42,7 +42,6 @@ func Main(args []string) int {
 		fmt.Fprint(os.Stderr, messagePrefix, err, "\nUsage: neap run [options] [FILE.lua [ARGUMENT]...]\n", Options, "\n")
 		return 1
 	}
-	machine.TuneCollector()
 	state := machine.NewState()
 	s := &session{options: parsed, args: args, interrupts: watchInterrupts(state), prefix: messagePrefix}
 	s.connect(state)
@@ -92,6 +91,7 @@ func (s *session) connect(state *machine.State) {
 	_ = s.host.Stdout.SetBuffering(buffering) // there is nothing to flush yet
 	state.Stdout, state.Stderr = flushing{s.host.Stdout}, flushing{s.host.Stderr}
 	limitMemory(state)
+	paceCollector(state)
 }
 
 // flushing passes on each line of print at once, as PUC Lua does.

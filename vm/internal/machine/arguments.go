@@ -243,7 +243,7 @@ func (t *Thread) ToString(value Value) Value {
 	case KindString:
 		return value
 	case KindNumber:
-		return t.Bytes(value.appendNumber(t.state.shortText[:0]))
+		return t.Bytes(value.appendNumber(t.state.slimText[:0]))
 	case KindNil:
 		return t.String("nil")
 	case KindBoolean:

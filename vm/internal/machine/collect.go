@@ -16,8 +16,10 @@ func (t *Thread) Collect() bool {
 	// An object that is being finalized has left weak values, but is still a weak key.
 	m.clearValues()
 	s.scheduleFinalizers(m.isDead)
+	reachable := m.bytes
 	m.markAll(s.doomed)
 	m.drain()
+	m.remains += m.bytes - reachable
 	m.clearValues()
 	m.clearKeys()
 	m.finish()
@@ -25,14 +27,18 @@ func (t *Thread) Collect() bool {
 	return true
 }
 
-// CollectStep acts as if some kilobytes had been allocated, and reports whether
-// that led to a collection. A size of 0 always does.
+// markedPerStep is how much marking one CollectStep pays for.
+const markedPerStep = 1 << 20
+
+// CollectStep acts as if some kilobytes had been allocated, and reports whether that
+// led to a collection. A size of 0 pays for a part of one, which is all of it in a small state.
 func (t *Thread) CollectStep(kilobytes int) bool {
 	s := t.state
-	if s.threshold -= min(int64(kilobytes), s.threshold) << 10; kilobytes > 0 && s.used <= s.threshold {
-		return false
+	if kilobytes <= 0 {
+		s.stepsLeft--
 	}
-	return t.Collect()
+	s.threshold -= min(int64(kilobytes), s.threshold) << 10
+	return (s.stepsLeft < 0 || s.used > s.threshold) && t.Collect()
 }
 
 func (m *marker) clearValues() {
@@ -45,6 +51,7 @@ func (m *marker) clearValues() {
 			}
 		}
 		table.trimList()
+		m.remains += table.emptyRoom()
 		for entry, key := range table.shape.keys {
 			if key.IsString() && !table.slot(uint32(entry)).IsNil() {
 				m.mark(key)
@@ -62,7 +69,24 @@ func (m *marker) clearKeys() {
 				*table.slot(uint32(entry)) = Value{}
 			}
 		}
+		m.remains += table.emptyRoom()
 	}
+}
+
+// emptyRoom returns the bytes that a table spends on items and entries that it does not have.
+func (t *Table) emptyRoom() int64 {
+	items, entries := int64(t.listRoom), int64(t.slotRoom)
+	for _, item := range t.List() {
+		if !item.IsNil() {
+			items--
+		}
+	}
+	for _, value := range t.values() {
+		if !value.IsNil() {
+			entries--
+		}
+	}
+	return items*valueSize + entries*int64(valueSize+entrySize)
 }
 
 func (s *State) scheduleFinalizers(isDoomed func(Value) bool) {
@@ -82,7 +106,7 @@ func (t *Thread) runFinalizers() {
 	s.finalizing = true
 	for last := len(s.doomed) - 1; last >= 0; last-- {
 		object := s.doomed[last]
-		s.doomed = slices.Delete(s.doomed, last, last+1)
+		s.doomed[last], s.doomed = Value{}, s.doomed[:last]
 		object.header().flags &^= finalizable
 		if handler := t.Metamethod(object, EventGC); !handler.IsNil() {
 			t.finalize(handler, object)

@@ -86,7 +86,7 @@ func (t *Thread) Work(steps int) {
 
 // spendOn pays for reading a value, if it is a long string. The next check for fuel notices.
 func (t *Thread) spendOn(value Value) {
-	if uint8(value.bits) == longMarker && value.IsString() {
+	if value.isLongString() {
 		t.fuel -= int64(value.stringLength() / bytesPerStep)
 	}
 }
@@ -103,6 +103,7 @@ func (t *Thread) refuel(inLibrary bool) {
 		t.Abort(ErrInstructionLimit)
 	}
 	s.Reserve(0)
+	s.reclaimIfDue()
 	if s.interrupted.Load() && s.interrupted.Swap(false) {
 		t.Raise(Text("interrupted!"))
 	}

@@ -10,9 +10,10 @@ type marker struct {
 	state      *State
 	honourWeak bool
 	bytes      int64
+	remains    int64 // of bytes: objects that wait for their finalizers, and cleared entries
 	pending    []Value
-	seen       map[unsafe.Pointer]int // natives and bulky strings, which have no header, with the bytes counted
-	recent     [256]uintptr           // other strings, which are counted again once they have dropped out
+	seen       map[unsafe.Pointer]bool // natives and bulky strings, which have no header
+	recent     [256]uintptr            // other strings, which are counted again once they have dropped out
 
 	weakValues []*Table
 	weakKeys   []*Table
@@ -21,9 +22,11 @@ type marker struct {
 	waiting    map[unsafe.Pointer][]Value // by a key that is still unmarked: the values that it would keep alive
 }
 
+const longestKeptStack = 1 << 14
+
 func (s *State) newMarker(honourWeak bool) *marker {
 	s.epoch = s.epoch%255 + 1
-	m := &marker{state: s, honourWeak: honourWeak, seen: map[unsafe.Pointer]int{}, bytes: s.shapeBytes}
+	m := &marker{state: s, honourWeak: honourWeak, seen: map[unsafe.Pointer]bool{}, bytes: s.shapeBytes, pending: s.markStack}
 	m.markAll([]Value{s.registry.Value(), s.globals.Value(), s.loaded.Value(), s.main.Value(), s.current.Value()})
 	m.markAll(s.doomed)
 	for _, metatable := range s.metatables {
@@ -48,19 +51,24 @@ func (s *State) recount() {
 func (m *marker) finish() {
 	for _, table := range append(m.littered, m.weakKeys...) {
 		for entry, key := range table.shape.keys {
-			if table.slot(uint32(entry)).IsNil() && (m.isDead(key) || isBulky(key) && m.seen[key.pointer] == 0) {
+			if table.slot(uint32(entry)).IsNil() && (m.isDead(key) || key.isBulky() && !m.seen[key.pointer]) {
 				table.shape.forget(uint32(entry))
 			}
 		}
 	}
-	for i, buffer := range m.state.joined {
-		if buffer != nil && m.seen[textValue(buffer, 0).pointer] == 0 {
-			m.state.joined[i] = nil
+	for i, joined := range m.state.joined {
+		if !m.seen[joined.pointer] {
+			m.state.joined[i] = Value{}
 		}
 	}
 	m.state.current.fuel -= m.bytes / bytesPerStep / 8
+	m.state.reclaimAt -= m.state.used - m.bytes
 	m.state.used = m.bytes
-	m.state.plan()
+	m.state.plan(min(m.remains, m.bytes))
+	if cap(m.pending) <= longestKeptStack {
+		m.state.markStack = m.pending
+		clear(m.pending[:cap(m.pending)])
+	}
 }
 
 func (v Value) header() *header {
@@ -83,34 +91,37 @@ func (m *marker) isDead(v Value) bool {
 		return h.epoch != m.state.epoch
 	}
 	if v.isNative() && v.native().Upvalues != nil {
-		return m.seen[v.pointer] == 0
+		return !m.seen[v.pointer]
 	}
 	return false
 }
 
-// count adds the size of a block, and reports whether it is new. Strings of different lengths may share one.
+// count adds the size of a block if it is new, and reports whether it is.
 func (m *marker) count(v Value, size int) bool {
-	counted := m.seen[v.pointer]
-	if size > counted {
-		m.seen[v.pointer] = size
-		m.bytes += int64(size - counted)
+	if m.seen[v.pointer] {
+		return false
 	}
-	return counted == 0
+	m.seen[v.pointer] = true
+	m.bytes += int64(size)
+	return true
 }
 
-// isBulky reports whether a value is a string that is worth counting exactly once.
-func isBulky(v Value) bool { return v.IsString() && v.stringLength() > 256 }
+func (m *marker) markString(v Value) {
+	if v.isBulky() {
+		whole, _ := v.whole()
+		m.count(whole, textSize(whole.stringLength()))
+		m.count(v, partSize)
+	} else if recent := &m.recent[uint64(uintptr(v.pointer))*hashMultiplier>>56]; *recent != uintptr(v.pointer) {
+		*recent = uintptr(v.pointer)
+		m.bytes += int64(textSize(v.stringLength()))
+	}
+}
 
 func (m *marker) mark(v Value) {
 	switch v.tag() {
 	case immediateTag:
 	case stringTag:
-		if size := textSize(v.stringLength()); isBulky(v) {
-			m.count(v, size)
-		} else if recent := &m.recent[uint64(uintptr(v.pointer))*hashMultiplier>>56]; *recent != uintptr(v.pointer) {
-			*recent = uintptr(v.pointer)
-			m.bytes += int64(size)
-		}
+		m.markString(v)
 	case cellTag: // in a register, and so in no cycle of cells
 		if content := *v.cell(); content.tag() != cellTag {
 			m.mark(content)
@@ -136,7 +147,7 @@ func (m *marker) markAll(values []Value) {
 }
 
 func (m *marker) markTable(table *Table) {
-	if table != nil {
+	if table != nil && table.epoch != m.state.epoch {
 		m.mark(table.Value())
 	}
 }
@@ -175,16 +186,17 @@ func (m *marker) scanPending() {
 }
 
 func (m *marker) scanTable(table *Table) {
-	m.bytes += int64(tableSize) + (int64(table.slotRoom)+int64(table.listRoom))*valueSize
+	m.bytes += table.size()
 	isDictionary := table.shape.shared == nil
 	if isDictionary || table.shape.epoch != m.state.epoch {
 		table.shape.epoch = m.state.epoch
 		m.bytes += table.shape.size()
 	}
-	m.markTable(table.metatable)
 	var weakKeys, weakValues bool
-	if mode := table.metatable.event(EventMode); mode.IsString() && m.honourWeak {
-		weakKeys, weakValues = strings.Contains(mode.Str(), "k"), strings.Contains(mode.Str(), "v")
+	if m.markTable(table.metatable); table.metatable.has(EventMode) && m.honourWeak {
+		if mode := table.metatable.event(EventMode); mode.IsString() {
+			weakKeys, weakValues = strings.Contains(mode.Str(), "k"), strings.Contains(mode.Str(), "v")
+		}
 	}
 	switch {
 	case weakKeys || weakValues:

@@ -2,8 +2,6 @@ package machine
 
 import (
 	"math"
-	"os"
-	"runtime/debug"
 
 	"github.com/neap-lua/neap/frontend"
 )
@@ -21,18 +19,24 @@ type memory struct {
 	limitIsCatchable bool
 	// CanAllocate, if set, has the last word on each large block.
 	CanAllocate func(bytes int) bool
+	reclaim     func() int64
+	reclaimAt   int64 // of used
 
 	epoch       uint8
+	stepsLeft   int64   // that CollectStep puts off
+	markStack   []Value // empty, for the next marker
 	mayBeWeak   bool    // some table has had the key "__mode"
 	finalizable []Value // in the order in which they got their metatables
 	doomed      []Value // whose finalizers are to run, the last first
 	finalizing  bool
 }
 
-// plan sets the next threshold and ceiling, when used is exact.
-func (m *memory) plan() {
-	const growth, leastGrowth = 3, 256 << 10
-	m.threshold = growth*m.used + leastGrowth
+// plan sets the next threshold and ceiling, when used is exact. Some of used may be
+// the remains of garbage. Were that to count in full, each threshold would make the next one higher.
+func (m *memory) plan(remains int64) {
+	const leastGrowth = 256 << 10
+	m.threshold = m.used + 2*(m.used-remains) + remains/4 + leastGrowth
+	m.stepsLeft = m.used / markedPerStep
 	// The slack keeps a program that lives at its limit from doing nothing but marking.
 	m.ceiling = max(m.memoryLimit, m.used+m.used/32)
 }
@@ -48,6 +52,17 @@ func (s *State) SetMemoryLimit(bytes int64, catchable bool) {
 		bytes = math.MaxInt64
 	}
 	s.memoryLimit, s.ceiling, s.limitIsCatchable = bytes, bytes, catchable
+}
+
+// SetReclaimer has a function called once some bytes have been allocated, and again after as many as it returns.
+func (s *State) SetReclaimer(bytes int64, reclaim func() int64) {
+	s.reclaim, s.reclaimAt = reclaim, s.used+bytes
+}
+
+func (s *State) reclaimIfDue() {
+	if s.used > s.reclaimAt && s.reclaim != nil {
+		s.reclaimAt = s.used + s.reclaim()
+	}
 }
 
 // MemoryInUse estimates the bytes that the state holds, garbage included.
@@ -95,6 +110,7 @@ func (s *State) fits(bytes int64) bool {
 // allocate accounts for a block that may be large.
 func (s *State) allocate(bytes int) {
 	s.Reserve(bytes)
+	s.reclaimIfDue()
 	if s.used += int64(bytes); s.collectionIsDue() {
 		s.recallFuel()
 	}
@@ -105,24 +121,12 @@ func (t *Thread) Reserve(bytes int) { t.state.Reserve(bytes) }
 
 // reserveToCompile fails unless the compiler's own memory fits under the limit.
 func (t *Thread) reserveToCompile(source string) {
-	const perToken, perByte = 500, 4
+	const perToken, perByte, garbagePerByte = 500, 4, 100
 	if s := t.state; int64(len(source))*(perToken+perByte) > s.ceiling-s.used && !s.fits(int64(frontend.CountTokens(source)*perToken+len(source)*perByte)) {
 		s.runOut()
 	}
+	t.state.reclaimAt -= int64(len(source)) * garbagePerByte
 }
 
 // Charge accounts for bytes that a library function is about to allocate.
 func (t *Thread) Charge(bytes int) { t.state.allocate(bytes) }
-
-// ballast is never touched, so it takes no memory, but Go's collector paces itself as if it were in use.
-var ballast []byte
-
-// TuneCollector lets Go's heap grow by a fixed allowance, as well as in proportion,
-// between collections. It affects the whole process, and yields to $GOGC.
-func TuneCollector() {
-	const allowance, percent = 12 << 20, 150
-	if os.Getenv("GOGC") == "" && ballast == nil {
-		ballast = make([]byte, allowance/percent*100)
-		debug.SetGCPercent(percent)
-	}
-}

@@ -23,6 +23,7 @@ type shape struct {
 	cursor       uint32              // the entry that next gave last, if no key was added since
 	mark         uint32              // as docs/tables.md defines it
 	epoch        uint8               // of the last marking that counted it
+	shift        uint8               // 64 less the number of bits in mask
 	eventEntries *[eventCount]uint32 // never changed in place, so shapes share it
 	shared       *transitions        // nil in a dictionary
 	state        *State
@@ -56,7 +57,13 @@ func powerOfTwo(atLeast uint32) uint32 { return 1 << bits.Len32(max(atLeast, 1)-
 
 func filterBit(key Value) uint64 { return 1 << (key.bits * hashMultiplier >> 58) }
 
-func (s *shape) home(hash uint64) uint32 { return uint32(hash*hashMultiplier>>32) & s.mask }
+// home takes the top bits of the product, as only they depend on all of the hash.
+func (s *shape) home(hash uint64) uint32 { return uint32(hash * hashMultiplier >> (s.shift & 63)) }
+
+func (s *shape) useBuckets(buckets []uint32) {
+	s.buckets, s.mask = unsafe.Pointer(unsafe.SliceData(buckets)), uint32(len(buckets)-1)
+	s.shift = uint8(bits.LeadingZeros64(uint64(s.mask)))
+}
 
 func (s *shape) bucket(i uint32) *uint32 { return (*uint32)(unsafe.Add(s.buckets, uintptr(i)*4)) }
 
@@ -70,10 +77,12 @@ func (s *shape) count() uint32 { return uint32(len(s.keys)) }
 
 // probe returns the bucket of a key, or the empty one where it belongs.
 func (s *shape) probe(key Value) *uint32 {
-	if uint8(key.bits) == longMarker {
+	hash := key.bits
+	if key.isLongString() {
 		s.state.current.spendOn(key)
+		hash = key.longHash()
 	}
-	for i := s.home(key.hash()); ; i = (i + 1) & s.mask {
+	for i := s.home(hash); ; i = (i + 1) & s.mask {
 		bucket := s.bucket(i)
 		if *bucket == 0 {
 			return bucket
@@ -92,13 +101,16 @@ func (s *shape) find(key Value) (entry uint32, found bool) {
 
 // reindex builds an index with room for a number of keys.
 func (s *shape) reindex(room uint32) {
-	if size := powerOfTwo(2 * room); s.buckets == nil || size != s.mask+1 {
-		s.buckets, s.mask = unsafe.Pointer(unsafe.SliceData(make([]uint32, size))), size-1
+	if size := powerOfTwo(2 * max(room, 1)); s.buckets == nil || size != s.mask+1 {
+		s.useBuckets(make([]uint32, size))
 	} else {
 		clear(unsafe.Slice((*uint32)(s.buckets), size))
 	}
 	for entry, key := range slices.Backward(s.keys) { // so that a key hides its dead entries
-		i := s.home(key.hash())
+		i := s.home(key.bits)
+		if key.isLongString() {
+			i = s.home(key.longHash())
+		}
 		for *s.bucket(i) != 0 {
 			i = (i + 1) & s.mask
 		}
@@ -215,7 +227,8 @@ func (s *shape) dictionary(room uint32) *shape {
 			bucketRoom [2 * smallDictionary]uint32
 		}{}
 		own, room = &block.shape, smallDictionary
-		own.keys, own.buckets, own.mask = block.keyRoom[:0], unsafe.Pointer(&block.bucketRoom), 2*smallDictionary-1
+		own.keys = block.keyRoom[:0]
+		own.useBuckets(block.bucketRoom[:])
 	} else {
 		own = &shape{keys: make([]Value, 0, room)}
 	}

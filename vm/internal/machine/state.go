@@ -33,9 +33,9 @@ type State struct {
 	branched               []*transitions // of the shared shapes that have a successor
 	constants              map[string]Value
 	scratch                []byte
-	joined                 [4][]byte // see resume
+	joined                 [4]Value // see join.go
 	lastSite               uint16
-	shortText              [64]byte
+	slimText               [maxSlim]byte
 	sites                  [siteCount]site
 	recent                 [1 << recentBits]Value
 }
@@ -62,7 +62,7 @@ func NewState() *State {
 	s := &State{Stdout: io.Discard, Stderr: io.Discard, constants: map[string]Value{}}
 	s.guard = &Native{Call: xpcall, Continue: finishProtected, hidden: true}
 	s.budget, s.memoryLimit = math.MaxInt64, math.MaxInt64
-	s.plan()
+	s.plan(0)
 	s.resetShapes()
 	s.stringProxy.shape = s.emptyShape
 	s.main = s.newThread()

@@ -92,6 +92,10 @@ func (t *Thread) NewTable(items, fields int) *Table {
 	return t.state.newTable(t.state.emptyShape, uint32(min(max(fields, 0), maxSharedKeys)), uint32(min(max(items, 0), firstRoom)))
 }
 
+func (t *Table) size() int64 {
+	return int64(tableSize) + (int64(t.slotRoom)+int64(t.listRoom))*valueSize
+}
+
 // Value returns the table as a value.
 func (t *Table) Value() Value { return reference(unsafe.Pointer(t), tableTag) }
 

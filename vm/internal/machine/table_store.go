@@ -38,6 +38,18 @@ func (t *Table) SetInt(key int64, value Value) {
 	t.storeInt(key, value)
 }
 
+// SetItems stores values under the keys from first on, one after another.
+func (t *Table) SetItems(first int64, values []Value) {
+	// Appending to a list without holes cannot cut it, and takes over no entry.
+	if t.length == 0 && first == 1 && t.flags&integerEntries == 0 && !slices.ContainsFunc(values, Value.IsNil) {
+		t.SetList(values)
+		return
+	}
+	for i, value := range values {
+		t.SetInt(first+int64(i), value)
+	}
+}
+
 // storeInt is SetInt, and never cuts the list.
 func (t *Table) storeInt(key int64, value Value) {
 	switch index := uint64(key) - 1; {

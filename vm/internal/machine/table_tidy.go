@@ -71,7 +71,7 @@ func (t *Table) dropDeadEntries() uint32 {
 
 // renewed moves a dictionary to an address that no instruction has cached.
 func (s *shape) renewed() *shape {
-	next := &shape{keys: s.keys, buckets: s.buckets, mask: s.mask, state: s.state}
+	next := &shape{keys: s.keys, buckets: s.buckets, mask: s.mask, shift: s.shift, state: s.state}
 	*s = shape{}
 	for entry := range next.count() {
 		next.note(entry)

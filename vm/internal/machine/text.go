@@ -10,8 +10,8 @@ import (
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-// A string has no header. Its value points into its bytes, which start on a
-// multiple of 8, and the low byte of its bits says what the others hold:
+// The value of a short string points at its bytes, which start on a multiple of 8,
+// and that of a long string at a longText. The low byte of its bits says what the others hold:
 //
 //	0 to 7    the length of a tiny string; the others are its bytes
 //	8 to 40   the length of a short string; the others are its hash
@@ -43,18 +43,16 @@ var (
 	}()
 )
 
+// summary returns the bits of a short string.
 func summary(text string) uint64 {
-	switch {
-	case len(text) <= maxTiny:
-		var bits uint64
-		for i := range len(text) {
-			bits = bits<<8 | uint64(text[i])
-		}
-		return bits<<8 | uint64(len(text))
-	case len(text) <= ir.MaxShortString:
+	if len(text) > maxTiny {
 		return maphash.String(textSeed, text)<<8 | uint64(len(text))
 	}
-	return uint64(len(text))<<8 | longMarker
+	var bits uint64
+	for i := range len(text) {
+		bits = bits<<8 | uint64(text[i])
+	}
+	return bits<<8 | uint64(len(text))
 }
 
 // allocateText returns room for a string, which has to be filled. Go aligns a block whose size is a multiple of 8, or over 16.
@@ -76,12 +74,9 @@ func textValue(bytes []byte, bits uint64) Value {
 
 func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
-func copyText(text string, bits uint64) Value {
+func copyShortText(text string, bits uint64) Value {
 	if len(text) <= 1 {
 		return textValue(singleBytes[uint8(bits>>8)].bytes[:], bits)
-	}
-	if len(text) > ir.MaxShortString {
-		return textValue(append([]byte(nil), text...), bits) // does not clear the block first
 	}
 	bytes := allocateText(len(text))
 	copy(bytes, text)
@@ -89,7 +84,14 @@ func copyText(text string, bits uint64) Value {
 }
 
 // Text returns a string that belongs to no state, and is charged to none.
-func Text(text string) Value { return copyText(text, summary(text)) }
+func Text(text string) Value {
+	if len(text) <= ir.MaxShortString {
+		return copyShortText(text, summary(text))
+	}
+	value, bytes := newLongText(len(text))
+	copy(bytes, text)
+	return value
+}
 
 func (v Value) stringLength() int {
 	if uint8(v.bits) == longMarker {
@@ -100,7 +102,11 @@ func (v Value) stringLength() int {
 
 // Str returns the string that the value is known to be.
 func (v Value) Str() string {
-	return unsafe.String((*byte)(unsafe.Add(v.pointer, -stringTag)), v.stringLength())
+	start, length := unsafe.Add(v.pointer, -stringTag), int(uint8(v.bits))
+	if length == longMarker {
+		start, length = *(*unsafe.Pointer)(start), int(v.bits>>8)
+	}
+	return unsafe.String((*byte)(start), length)
 }
 
 func (v Value) isShortString() bool { return v.IsString() && uint8(v.bits) != longMarker }
@@ -115,11 +121,12 @@ func (v Value) sameText(other Value) bool {
 	return v.IsString() && other.IsString() && (uint8(v.bits) <= maxTiny || v.Str() == other.Str())
 }
 
-func (v Value) hash() uint64 {
-	if uint8(v.bits) == longMarker && v.IsString() {
-		return maphash.String(textSeed, v.Str())
+// Hash returns a number whose top bits depend on all of a string.
+func (v Value) Hash() uint64 {
+	if uint8(v.bits) == longMarker {
+		return v.longHash()
 	}
-	return v.bits
+	return v.bits * hashMultiplier
 }
 
 func (v Value) appendNumber(buffer []byte) []byte {
@@ -129,21 +136,21 @@ func (v Value) appendNumber(buffer []byte) []byte {
 	return number.AppendFloat(buffer, v.Float())
 }
 
-func textSize(length int) int { return length + 8 }
+func textSize(length int) int { return length + longTextSize }
 
 func (s *State) text(text string) Value {
-	bits := summary(text)
-	if len(text) <= 1 {
-		return copyText(text, bits)
-	}
 	if len(text) > ir.MaxShortString {
 		s.allocate(textSize(len(text)))
-		return copyText(text, bits)
+		return Text(text)
+	}
+	bits := summary(text)
+	if len(text) <= 1 {
+		return copyShortText(text, bits)
 	}
 	recent := &s.recent[bits*hashMultiplier>>(64-recentBits)]
 	if recent.bits != bits || len(text) > maxTiny && recent.Str() != text {
 		s.used += int64(textSize(len(text)))
-		*recent = copyText(text, bits)
+		*recent = copyShortText(text, bits)
 	}
 	return *recent
 }
@@ -173,14 +180,14 @@ func (t *Thread) Bytes(bytes []byte) Value { return t.state.text(view(bytes)) }
 // BuildString returns the string that fill writes. Fill must not use the thread.
 func (t *Thread) BuildString(length int, fill func(out []byte)) Value {
 	if length <= ir.MaxShortString {
-		out := t.state.shortText[:length]
+		out := t.state.slimText[:length]
 		fill(out)
 		return t.Bytes(out)
 	}
 	t.state.allocate(textSize(length))
-	out := allocateText(length)
+	value, out := newLongText(length)
 	fill(out)
-	return textValue(out, summary(view(out)))
+	return value
 }
 
 // Scratch lends the state's buffer, if no one else has it. KeepScratch gives it back.

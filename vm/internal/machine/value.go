@@ -186,8 +186,6 @@ func (v Value) Address() uintptr {
 		return 0
 	case v.isShortString():
 		return uintptr((v.bits+1)*hashMultiplier>>20) << 3
-	case v.IsString(): // strings that start at one address differ in length
-		return uintptr(v.pointer) + uintptr(v.stringLength())
 	}
 	return uintptr(v.pointer) &^ tagMask
 }

@@ -12,6 +12,7 @@ package pattern
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -54,7 +55,7 @@ type step struct {
 	required bool // a repetition needs one member
 }
 
-// Pattern is a compiled pattern. It is never changed, so matchers can share it.
+// Pattern is a compiled pattern. Matchers do not change it.
 type Pattern struct {
 	steps     []step
 	anchored  bool
@@ -82,15 +83,15 @@ func guessSteps(source string) int {
 	return steps
 }
 
-// Compile translates a pattern. A leading '^' anchors it.
-func Compile(source string) *Pattern {
-	c := translate(source)
+// Compile makes p the translation of source, in the memory that it has. A leading '^' anchors it.
+func (p *Pattern) Compile(source string) {
+	c := p.translate(source)
 	c.optimise()
-	return c.Pattern
 }
 
-func translate(source string) compiler {
-	c := compiler{Pattern: &Pattern{steps: make([]step, 0, guessSteps(source))}}
+func (p *Pattern) translate(source string) compiler {
+	*p = Pattern{steps: slices.Grow(p.steps[:0], guessSteps(source))}
+	c := compiler{Pattern: p}
 	c.rest, c.anchored = strings.CutPrefix(source, "^")
 	for c.rest != "" && c.fault == nil {
 		c.element()

@@ -6,6 +6,14 @@ import (
 	"testing"
 )
 
+// reused is what each test compiles into, so that remains of an earlier pattern would show.
+var reused Pattern
+
+func compiled(source string) *Pattern {
+	reused.Compile(source)
+	return &reused
+}
+
 // describe returns the span and captures of the first match, "none", or the error.
 func describe(m *Matcher, p *Pattern, subject string) string {
 	match, found, err := m.Find(p, subject, 0, -1)
@@ -61,7 +69,7 @@ var cases = []struct{ source, subject, want string }{
 func TestFind(t *testing.T) {
 	m := &Matcher{Report: func(int) {}}
 	for _, c := range cases {
-		if got := describe(m, Compile(c.source), c.subject); got != c.want {
+		if got := describe(m, compiled(c.source), c.subject); got != c.want {
 			t.Errorf("%q in %q: got %q, want %q", c.source, c.subject, got, c.want)
 		}
 	}
@@ -85,7 +93,7 @@ func limited(p *Pattern, subject string, work int) (description string, finished
 
 func TestExponentialSearchReportsItsWork(t *testing.T) {
 	for _, repetition := range []string{"a*", "a-", "a?"} {
-		if _, finished := limited(Compile(strings.Repeat(repetition, 60)+"b"), strings.Repeat("a", 60), 1e5); finished {
+		if _, finished := limited(compiled(strings.Repeat(repetition, 60)+"b"), strings.Repeat("a", 60), 1e5); finished {
 			t.Errorf("%s: the search was not stopped", repetition)
 		}
 	}
@@ -96,8 +104,8 @@ func FuzzOptimisingKeepsTheResult(f *testing.F) {
 		f.Add(c.source, c.subject)
 	}
 	f.Fuzz(func(t *testing.T, source, subject string) {
-		want, plainFinished := limited(translate(source).Pattern, subject, 1e5)
-		got, finished := limited(Compile(source), subject, 1e5)
+		want, plainFinished := limited(new(Pattern).translate(source).Pattern, subject, 1e5)
+		got, finished := limited(compiled(source), subject, 1e5)
 		if plainFinished && finished && got != want {
 			t.Errorf("%q in %q: got %q, and %q without optimising", source, subject, got, want)
 		}

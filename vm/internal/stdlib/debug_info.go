@@ -35,7 +35,7 @@ func storeInfo(t *machine.Thread, info *machine.Table, option rune, frame *machi
 	switch option {
 	case 'S':
 		function := machine.Describe(frame.Function)
-		info.SetField("source", substring(t, function.Source))
+		info.SetField("source", copyOf(t, function.Source))
 		info.SetField("short_src", t.String(function.ShortSource))
 		info.SetField("linedefined", integer(function.Line))
 		info.SetField("lastlinedefined", integer(function.LastLine))

@@ -65,6 +65,12 @@ func result(t *machine.Thread, value machine.Value) int {
 
 func integer(i int) machine.Value { return machine.Int(int64(i)) }
 
+// copyOf returns a text of any length as a new string.
+func copyOf(t *machine.Thread, text string) machine.Value {
+	t.Work(len(text) / bytesPerStep)
+	return t.String(text)
+}
+
 // beforeZero returns as much of a text as C would see.
 func beforeZero(text string) string {
 	text, _, _ = strings.Cut(text, "\x00")

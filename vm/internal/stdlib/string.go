@@ -73,26 +73,22 @@ func startOffset(position int64, length int) int {
 	return int(max(int64(length)+position, 0))
 }
 
-// slice returns the bytes from position first to position last, which are clipped to the text.
-func slice(text string, first, last int64) string {
+// span clips the Lua positions first and last to a length, and returns them as offsets from 0.
+func span(length int, first, last int64) (start, end int) {
 	if last < 0 {
-		last += int64(len(text)) + 1
+		last += int64(length) + 1
 	}
-	start, end := startOffset(first, len(text)), min(last, int64(len(text)))
-	if int64(start) >= end {
-		return ""
-	}
-	return text[start:end]
-}
-
-// substring returns a part of a string as a new one.
-func substring(t *machine.Thread, part string) machine.Value {
-	t.Work(len(part) / bytesPerStep)
-	return t.String(part)
+	end = int(max(min(last, int64(length)), 0))
+	return min(startOffset(first, length), end), end
 }
 
 func stringSub(t *machine.Thread) int {
-	return result(t, substring(t, slice(t.CheckString(1), t.CheckInt(2), t.OptInt(3, -1))))
+	text := t.CheckString(1)
+	start, end := span(len(text), t.CheckInt(2), t.OptInt(3, -1))
+	if !t.Arg(1).IsString() {
+		return result(t, t.String(text[start:end]))
+	}
+	return result(t, t.Substring(t.Arg(1), start, end))
 }
 
 func quickSub(t *machine.Thread, args []machine.Value) machine.Value {
@@ -106,16 +102,18 @@ func quickSub(t *machine.Thread, args []machine.Value) machine.Value {
 		}
 		last = args[2].Int()
 	}
-	part := slice(args[0].Str(), args[1].Int(), last)
-	if len(part) > longestUncounted {
+	text := args[0].Str()
+	start, end := span(len(text), args[1].Int(), last)
+	if end-start > longestUncounted {
 		return machine.Declined
 	}
-	return t.String(part)
+	return t.String(text[start:end])
 }
 
 func stringByte(t *machine.Thread) int {
 	text, first := t.CheckString(1), t.OptInt(2, 1)
-	part := slice(text, first, t.OptInt(3, first))
+	start, end := span(len(text), first, t.OptInt(3, first))
+	part := text[start:end]
 	needRoom(t, len(part), "string slice too long")
 	for i := range len(part) {
 		t.Push(machine.Int(int64(part[i])))

@@ -113,11 +113,11 @@ func unpackField(t *machine.Thread, field packing.Field, data string) (value mac
 	case packing.Float:
 		return machine.Float(field.Float(data)), 0
 	case packing.Fixed:
-		return substring(t, data[:field.Size]), 0
+		return copyOf(t, data[:field.Size]), 0
 	case packing.Terminated:
 		length := strings.IndexByte(data, 0)
 		checkArg(t, length >= 0, 2, "unfinished string for format 'z'")
-		return substring(t, data[:length]), length + 1
+		return copyOf(t, data[:length]), length + 1
 	}
 	decoded, err := field.Integer(data)
 	raise(t, err)
@@ -126,5 +126,5 @@ func unpackField(t *machine.Thread, field packing.Field, data string) (value mac
 	}
 	data = data[field.Size:]
 	checkArg(t, uint64(decoded) <= uint64(len(data)), 2, "data string too short")
-	return substring(t, data[:decoded]), int(decoded)
+	return copyOf(t, data[:decoded]), int(decoded)
 }

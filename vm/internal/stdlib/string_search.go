@@ -2,58 +2,22 @@ package stdlib
 
 import (
 	"strings"
-	"unsafe"
 
 	"github.com/neap-lua/neap/vm/internal/machine"
 	"github.com/neap-lua/neap/vm/internal/pattern"
 )
 
-// The patterns that a state keeps compiled add up to this many bytes of source.
-const patternCacheSize = 8 << 10
-
 // searcher is one state's pattern matching. A match is read out before any Lua code runs, so one matcher serves all.
 type searcher struct {
 	matcher  pattern.Matcher
 	thread   *machine.Thread // the one that is searching
-	recent   [64]cachedPattern
-	compiled map[string]*pattern.Pattern
-	size     int // of the keys of compiled
-}
-
-// cachedPattern is found by the address of its source, which spares the hashing of a literal.
-type cachedPattern struct {
-	source   string
-	compiled *pattern.Pattern
+	patterns patternCache
 }
 
 func newSearcher() *searcher {
-	s := &searcher{compiled: map[string]*pattern.Pattern{}}
+	s := &searcher{}
 	s.matcher.Report = func(work int) { s.thread.Work(work) }
 	return s
-}
-
-func (s *searcher) compile(t *machine.Thread, source string) *pattern.Pattern {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	slot := &s.recent[uint64(uintptr(unsafe.Pointer(unsafe.StringData(source))))*goldenRatio>>58]
-	if slot.compiled != nil && slot.source == source {
-		return slot.compiled
-	}
-	compiled := s.compiled[source]
-	if compiled == nil {
-		t.Reserve(len(source) * pattern.BytesPerSourceByte)
-		t.Work(len(source))
-		if compiled = pattern.Compile(source); len(source) > patternCacheSize {
-			return compiled
-		}
-		if s.size += len(source); s.size > patternCacheSize {
-			clear(s.compiled)
-			clear(s.recent[:])
-			s.size = len(source)
-		}
-		s.compiled[source] = compiled
-	}
-	*slot = cachedPattern{source, compiled}
-	return compiled
 }
 
 func (s *searcher) next(t *machine.Thread, p *pattern.Pattern, subject string, from, notEnd int) (pattern.Span, bool) {
@@ -84,9 +48,18 @@ func (s *searcher) pushCaptures(t *machine.Thread, p *pattern.Pattern, subject s
 	return count
 }
 
-func searchArguments(t *machine.Thread) (subject, source string, from int) {
-	subject, source = t.CheckString(1), t.CheckString(2)
-	t.Work(len(source) / valuesPerStep)
+// checkPattern returns the second argument as a string, and pays for compiling it whether or not that is needed.
+func checkPattern(t *machine.Thread) machine.Value {
+	source := t.Arg(2)
+	if !source.IsString() {
+		source = t.String(t.CheckString(2))
+	}
+	t.Work(len(source.Str()) / valuesPerStep)
+	return source
+}
+
+func searchArguments(t *machine.Thread) (subject string, source machine.Value, from int) {
+	subject, source = t.CheckString(1), checkPattern(t)
 	return subject, source, startOffset(t.OptInt(3, 1), len(subject))
 }
 
@@ -95,10 +68,10 @@ func (s *searcher) find(t *machine.Thread) int {
 	if from > len(subject) {
 		return result(t, machine.Value{})
 	}
-	if t.Arg(4).Truthy() || pattern.IsPlain(source) {
-		return findPlain(t, subject, source, from)
+	if t.Arg(4).Truthy() || pattern.IsPlain(source.Str()) {
+		return findPlain(t, subject, source.Str(), from)
 	}
-	p := s.compile(t, source)
+	p := s.patterns.borrow(t, source)
 	match, found := s.next(t, p, subject, from, -1)
 	if !found {
 		return result(t, machine.Value{})
@@ -122,7 +95,7 @@ func findPlain(t *machine.Thread, subject, text string, from int) int {
 
 func (s *searcher) match(t *machine.Thread) int {
 	subject, source, from := searchArguments(t)
-	p := s.compile(t, source)
+	p := s.patterns.borrow(t, source)
 	match, found := s.next(t, p, subject, from, -1)
 	if !found {
 		return result(t, machine.Value{})
@@ -132,10 +105,10 @@ func (s *searcher) match(t *machine.Thread) int {
 
 func (s *searcher) gmatch(t *machine.Thread) int {
 	subject, source, from := searchArguments(t)
-	if strings.HasPrefix(source, "^") {
-		source = "%" + source // an anchor would end the iteration, so it stands for itself
+	if strings.HasPrefix(source.Str(), "^") {
+		source = t.String("%" + source.Str()) // an anchor would end the iteration, so it stands for itself
 	}
-	p, lastEnd := s.compile(t, source), -1
+	p, lastEnd := s.patterns.keep(t, source), -1
 	iterate := func(t *machine.Thread) int {
 		match, found := s.next(t, p, subject, from, lastEnd)
 		if !found {
@@ -157,13 +130,13 @@ type substitution struct {
 }
 
 func (s *searcher) gsub(t *machine.Thread) int {
-	subject, source, replacement := t.CheckString(1), t.CheckString(2), t.Arg(3)
+	subject, source, replacement := t.CheckString(1), checkPattern(t), t.Arg(3)
 	limit := t.OptInt(4, int64(len(subject))+1)
 	template, isText := replacement.ToText()
 	if !isText && !replacement.IsFunction() && !replacement.IsTable() {
 		t.TypeError(3, "string/function/table")
 	}
-	job := substitution{searcher: s, out: newBuilder(t), pattern: s.compile(t, source), subject: subject}
+	job := substitution{searcher: s, out: newBuilder(t), pattern: s.patterns.keep(t, source), subject: subject}
 	count, changed := int64(0), false
 	for from, lastEnd := 0, -1; count < limit && (count == 0 || !job.pattern.Anchored()); count++ {
 		match, found := s.next(t, job.pattern, subject, from, lastEnd)

@@ -90,9 +90,7 @@ func (s sequence) copyTo(target sequence, first, destination, count int64, backw
 		}
 		if table := plainTable(target.value); table != nil && !backward && first >= 1 && count <= int64(len(from))-first+1 && !s.value.RawEqual(target.value) {
 			s.t.Work(int(count))
-			for i, item := range from[first-1:][:count] {
-				table.SetInt(destination+int64(i), item)
-			}
+			table.SetItems(destination, from[first-1:][:count])
 			return
 		}
 		s.t.Work(1)
