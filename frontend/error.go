@@ -3,19 +3,17 @@ package frontend
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/neap-lua/neap/internal/diagnostic"
 )
 
-// Error is a fault in the source. Error renders it as PUC Lua does, and Report for a person.
+// Error is a fault in the source.
 type Error struct {
-	Chunk      string // Lua's chunk name: "@path", "=name" or the text itself
-	Line       int    // from 1
-	Column     int    // in bytes, from 1
-	Message    string
-	SourceLine string // the text of Line, without its line break
-	// LuaLine is the line in PUC Lua's message. It can be later than Line, since
+	diagnostic.Message
+	chunkName string
+	// luaLine is the line in PUC Lua's message. It can be later than Line, since
 	// PUC Lua names the line that its lexer had reached.
-	LuaLine int
+	luaLine int
 }
 
 // tooDeep is the message for source code that passes maxNesting.
@@ -23,65 +21,39 @@ const tooDeep = "too many nested levels (limit is 200)"
 
 // Error returns the message that load gives.
 func (e *Error) Error() string {
-	if e.Message == tooDeep {
+	if e.Text == tooDeep {
 		return "C stack overflow"
 	}
-	return fmt.Sprintf("%s:%d: %s", ShortSource(e.Chunk), e.LuaLine, e.Message)
+	return fmt.Sprintf("%s:%d: %s", ShortSource(e.chunkName), e.luaLine, e.Text)
 }
 
-// excerptWidth is the most characters of a source line, or of a message, that a report shows.
-const excerptWidth = 120
-
-// Report returns three lines: file:line:column with the message, an excerpt of
-// the source line, and a caret under the fault. It has no final line break.
-func (e *Error) Report() string {
-	name, isFile := strings.CutPrefix(e.Chunk, "@")
-	if !isFile {
-		name = ShortSource(e.Chunk)
+func (c *Chunk) errorAt(offset, luaLine int, text string) *Error {
+	if offset == len(c.Text) {
+		offset = len(strings.TrimRight(c.Text, " \t\r\n")) // show the last line that has text
 	}
-	message, _, _ := strings.Cut(e.Message, "\n")
-	if message = clip(message, 2*excerptWidth); message != e.Message {
-		message += "..."
+	s := newScanner(c.Text)
+	s.skipTo(offset)
+	s.skipRun(lineBytes)
+	location := diagnostic.Location{
+		File: FileName(c.Name), Line: s.line, Column: offset - s.lineStart + 1, LineText: c.Text[s.lineStart:s.offset],
 	}
-	return fmt.Sprintf("%s:%d:%d: %s\n%s", name, e.Line, e.Column, printable(message), Excerpt(e.SourceLine, e.Column))
+	return &Error{Message: diagnostic.Message{Location: location, Text: text}, chunkName: c.Name, luaLine: luaLine}
 }
 
-// Excerpt returns up to 120 characters of a line around a byte column, and below them a caret.
-func Excerpt(line string, column int) string {
-	split := min(max(column-1, 0), len(line))
-	before, after := line[:split], clip(line[split:], excerptWidth)
-	room := excerptWidth - min(utf8.RuneCountInString(after), excerptWidth/3)
-	start := len(before)
-	for ; start > 0 && room > 0; room-- {
-		_, size := utf8.DecodeLastRuneInString(before[:start])
-		start -= size
-	}
-	before = printable(before[start:])
-	width := utf8.RuneCountInString(before)
-	return before + printable(clip(after, excerptWidth-width)) + "\n" + strings.Repeat(" ", width) + "^"
+// lineAfter returns the line on which the token at a place ends.
+func (c *Chunk) lineAfter(pos Pos) int {
+	s := newScanner(c.Text)
+	s.skipTo(int(pos.offset))
+	s.next(&token{})
+	return s.line
 }
 
-func clip(text string, characters int) string {
-	for offset := range text {
-		if characters == 0 {
-			return text[:offset]
-		}
-		characters--
+// FileName returns the whole path of a chunk that is a file, and otherwise its ShortSource.
+func FileName(chunkName string) string {
+	if path, isFile := strings.CutPrefix(chunkName, "@"); isFile {
+		return path
 	}
-	return text
-}
-
-// printable keeps one column per character, and control codes off the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t':
-			return ' '
-		case r < ' ' || (r >= 0x7f && r < 0xa0):
-			return utf8.RuneError
-		}
-		return r
-	}, text)
+	return ShortSource(chunkName)
 }
 
 // ShortSource returns a chunk name as messages and debug.getinfo's short_src show it.

@@ -94,36 +94,39 @@ func bitwise(operator Operator, a, b int64) int64 {
 	return a ^ b
 }
 
-func integerArithmetic(operator Operator, a, b int64) int64 {
+// ringOperation returns the result of an operator that means the same for integers and floats.
+func ringOperation[T int64 | float64](operator Operator, a, b T) T {
 	switch operator {
 	case "+":
 		return a + b
 	case "-":
 		return a - b
-	case "*":
-		return a * b
+	}
+	return a * b
+}
+
+func integerArithmetic(operator Operator, a, b int64) int64 {
+	switch operator {
 	case "//":
 		return number.FloorDiv(a, b)
+	case "%":
+		return number.Mod(a, b)
 	}
-	return number.Mod(a, b)
+	return ringOperation(operator, a, b)
 }
 
 func floatArithmetic(operator Operator, a, b float64) float64 {
 	switch operator {
-	case "+":
-		return a + b
-	case "-":
-		return a - b
-	case "*":
-		return a * b
 	case "/":
 		return a / b
 	case "//":
 		return number.FloatFloorDiv(a, b)
 	case "%":
 		return number.FloatMod(a, b)
+	case "^":
+		return exactPower(a, b)
 	}
-	return exactPower(a, b)
+	return ringOperation(operator, a, b)
 }
 
 // exactPower returns base^exponent if no step rounds, and otherwise NaN: C

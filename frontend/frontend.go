@@ -19,10 +19,7 @@
 // source, whichever pass finds it, as it is in PUC Lua's single pass.
 package frontend
 
-import (
-	"math"
-	"strings"
-)
+import "math"
 
 // The limits on source code. None is below PUC Lua's.
 const (
@@ -45,10 +42,11 @@ type Chunk struct {
 // Parse parses and resolves source code. A fault in it is returned as an *Error.
 // The content of a file goes through StripFileHeader first.
 func Parse(chunkName string, source []byte) (*Chunk, error) {
+	chunk := &Chunk{Name: chunkName}
 	if len(source) > maxSourceSize {
-		return nil, &Error{Chunk: chunkName, Line: 1, Column: 1, LuaLine: 1, Message: "chunk is too large (limit is 2 GiB)"}
+		return nil, chunk.errorAt(0, 1, "chunk is too large (limit is 2 GiB)")
 	}
-	chunk := &Chunk{Name: chunkName, Text: string(source)}
+	chunk.Text = string(source)
 	p := newParser(chunk.Text)
 	defer p.close()
 	chunk.Main = p.mainFunction()
@@ -60,28 +58,4 @@ func Parse(chunkName string, source []byte) (*Chunk, error) {
 		return nil, chunk.errorAt(int(last.pos.offset), int(last.pos.Line), last.text)
 	}
 	return chunk, nil
-}
-
-// lineAfter returns the line on which the token at a place ends.
-func (c *Chunk) lineAfter(pos Pos) int {
-	s := newScanner(c.Text)
-	s.skipTo(int(pos.offset))
-	s.next(&token{})
-	return s.line
-}
-
-func (c *Chunk) errorAt(offset, luaLine int, message string) *Error {
-	if offset == len(c.Text) {
-		offset = len(strings.TrimRight(c.Text, " \t\r\n")) // show the last line that has text
-	}
-	lines := newScanner(c.Text)
-	lines.skipTo(offset)
-	text := c.Text[lines.lineStart:]
-	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
-		text = text[:end]
-	}
-	return &Error{
-		Chunk: c.Name, Line: lines.line, Column: offset - lines.lineStart + 1,
-		Message: message, SourceLine: text, LuaLine: luaLine,
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/neap-lua/neap/internal/diagnostic"
 	"github.com/neap-lua/neap/internal/golden"
 )
 
@@ -68,19 +69,31 @@ func TestLineBreaks(t *testing.T) {
 	}
 }
 
-func TestReports(t *testing.T) {
-	spaces, long := func(n int) string { return strings.Repeat(" ", n) }, strings.Repeat("f();", 100)
-	for source, want := range map[string]string{
-		"x = 1\r\n\ty = 'é' + * 2\r\n": "a b.lua:2:13: unexpected symbol near '*'\n y = 'é' + * 2\n" + spaces(11) + "^",
-		"if x then\n  f()\n\n":         "a b.lua:2:6: 'end' expected (to close 'if' at line 1) near <eof>\n  f()\n     ^",
-		"  goto out\nf()\n":            "a b.lua:1:3: no visible label 'out' for <goto> at line 1\n  goto out\n  ^",
-		"x = [[\n\n":                   "a b.lua:1:5: unfinished long string (starting at line 1) near <eof>\nx = [[\n    ^",
-		"x = \x1b":                     "a b.lua:1:5: unexpected symbol near '<\\27>'\nx = \ufffd\n    ^",
-		long + "?" + long:              "a b.lua:1:401: unexpected symbol near '?'\n" + long[:80] + "?" + long[:39] + "\n" + spaces(80) + "^",
+func TestLocations(t *testing.T) {
+	for source, want := range map[string]diagnostic.Location{
+		"x = 1\r\n\ty = 'é' + * 2\r\n": {Line: 2, Column: 13, LineText: "\ty = 'é' + * 2"},
+		"if x then\n  f()\n\n":         {Line: 2, Column: 6, LineText: "  f()"},
+		"  goto out\nf()\n":            {Line: 1, Column: 3, LineText: "  goto out"},
+		"x = [[\n\n":                   {Line: 1, Column: 5, LineText: "x = [["},
+		"x = 'a\\q'":                   {Line: 1, Column: 7, LineText: "x = 'a\\q'"},
 	} {
-		if got := mustFail(t, "@a b.lua", source).Report(); got != want {
-			t.Errorf("got\n%s\nwant\n%s", got, want)
+		want.File = "a b.lua"
+		if got := mustFail(t, "@a b.lua", source).Location; got != want {
+			t.Errorf("%q: got %+v, want %+v", source, got, want)
 		}
+	}
+}
+
+// Participle's window has to grow with a chain of elseifs, and so under the statements that are open around it.
+func TestLongChainInsideOtherStatements(t *testing.T) {
+	const source = "while a do if a then if b then %s end elseif c then else end end"
+	chain := strings.Repeat("elseif b then do end ", 500)
+	outer := mustParse(t, "=", fmt.Sprintf(source, chain)).Main.Body.Statements[0].(*While).Body.Statements[0].(*If)
+	if inner := outer.Clauses[0].Body.Statements[0].(*If); len(outer.Clauses) != 2 || len(inner.Clauses) != 501 {
+		t.Errorf("got %d and %d clauses", len(outer.Clauses), len(inner.Clauses))
+	}
+	if got := mustFail(t, "=", fmt.Sprintf(source, chain+"elseif b do")).Text; got != "'then' expected near 'do'" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -169,11 +182,11 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		fault := mustFail(t, "=", source)
-		if !strings.Contains(source, fault.SourceLine) || fault.Column < 1 || fault.Column > len(fault.SourceLine)+1 {
+		if !strings.Contains(source, fault.LineText) || fault.Column < 1 || fault.Column > len(fault.LineText)+1 {
 			t.Errorf("the error is outside the source: %#v", fault)
 		}
-		if strings.Contains(fault.Message, "<statement> expected") || strings.Count(fault.Report(), "\n") != 2 {
-			t.Errorf("malformed report: %s", fault.Report())
+		if strings.Contains(fault.Text, "<statement> expected") {
+			t.Errorf("the error does not say what is missing: %v", fault)
 		}
 	})
 }

@@ -125,33 +125,3 @@ func (r *resolver) closeBlock(mark scopeMark) {
 	function.labels = function.labels[:mark.labels]
 	function.blocks = function.blocks[:len(function.blocks)-1]
 }
-
-// reach makes v an upvalue of function, and of the functions between that and its owner.
-func (r *resolver) reach(v *variable, function *functionScope, at Pos) {
-	if v.reach == function {
-		return
-	}
-	r.reach(v, function.parent, at)
-	v.reach = function
-	if function.node.Upvalues = append(function.node.Upvalues, v.Binding); len(function.node.Upvalues) > maxUpvalues {
-		r.reportLimit(at, function, "upvalues", maxUpvalues)
-	}
-	function.captured = append(function.captured, v)
-	v.Captured = true
-	v.CapturedByOthers = v.CapturedByOthers || function.node != v.Function
-	// An earlier store runs again if a loop holds both it and this closure, but not the declaration.
-	inSameLoop := slices.ContainsFunc(v.owner.loops, func(began int) bool { return v.declared < began && began < v.stored })
-	v.AssignedAfterCapture = v.AssignedAfterCapture || inSameLoop || v.mayLoop
-}
-
-// store records an assignment, whose value has been resolved.
-func (r *resolver) store(target Expr) {
-	name, ok := target.(*Name)
-	if !ok {
-		return
-	}
-	v := r.visible[name.Text]
-	v.Assigned, v.stored = true, r.tick()
-	v.AssignedAfterCapture = v.AssignedAfterCapture || v.Captured
-	v.mayLoop = v.mayLoop || len(v.owner.labels) > v.labels
-}

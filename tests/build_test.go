@@ -51,7 +51,7 @@ func TestBuildErrors(t *testing.T) {
 		{"neap build -o out missing.lua", "neap: cannot read missing.lua: no such file or directory\n"},
 		{"neap build -o out folder", "cannot read folder: is a directory"},
 		{"neap build -o out syntax.lua", "syntax.lua:2:5: unexpected symbol near '='\ny = = 2\n    ^\n"},
-		{"neap build -o out uses-syntax.lua", "syntax.lua:2:5: "},
+		{"neap build -o out uses-syntax.lua", "    ^\nnote: uses-syntax.lua:1: module \"syntax\" is required here"},
 		{"neap build -o out long.lua", "long.lua:1:1506: "},
 		{"neap build -o out utf16.lua", "utf16.lua: the file is encoded as UTF-16"},
 		{"neap build -o out compiled.lua", "compiled.lua: the file is precompiled"},
@@ -85,6 +85,9 @@ func TestBuildErrors(t *testing.T) {
 		{"neap run utf16.lua", "the file is encoded as UTF-16"},
 		{"neap run compiled.lua", "precompiled"},
 		{"neap explain syntax.lua", "syntax.lua:2:5: "},
+		{"neap explain hello.lua > /dev/full", "no space left on device"},
+		{"neap hello.lua", "'neap run hello.lua' or 'neap build hello.lua'"},
+		{"neap version", "'neap --version'"},
 		{"neap biuld hello.lua", "Did you mean this?\n\tbuild"},
 	} {
 		t.Run(test.command, func(t *testing.T) {
@@ -115,6 +118,13 @@ func TestBundledModulesNeedNoFilesAndWinOverThem(t *testing.T) {
 	f.neap("build", "--no-eval", "--include", "plugins.*", "main.lua").exits(0)
 	f.write("a.lua", "return 'on disk'")
 	f.shell("rm -r plugins; ./main x.y").prints("bundled\t./a.lua\nplugins.x.y\nfalse\n")
+}
+
+func TestNoteSaysHowToFindAModuleBesideItsScript(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t, map[string]string{"src/main.lua": `require "util"`, "src/util.lua": ""})
+	f.shell("neap build --emit-c --no-eval src/main.lua").exits(0, `note: src/main.lua:1: module "util" was not found`, "LUA_PATH='src/?.lua;;' would")
+	f.shell("LUA_PATH='src/?.lua;;' neap build --emit-c --no-eval src/main.lua 2>&1").prints("")
 }
 
 func TestOptionalPartsAreLinkedOnlyWhenReachable(t *testing.T) {

@@ -19,7 +19,7 @@ type layer struct {
 }
 
 var layers = map[string]layer{
-	"support":   {folders: []string{"internal/number", "internal/slab", "internal/libm", "internal/golden", "internal/safefile", "internal/console", "internal/cache", "lualib"}},
+	"support":   {folders: []string{"internal/number", "internal/slab", "internal/diagnostic", "internal/libm", "internal/golden", "internal/safefile", "internal/console", "internal/cache", "lualib"}},
 	"frontend":  {[]string{"frontend"}, []string{"support"}},
 	"ir":        {[]string{"lower/ir"}, []string{"support"}},
 	"lower":     {[]string{"lower"}, []string{"frontend", "ir"}},

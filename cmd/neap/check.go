@@ -35,6 +35,7 @@ and exit status, and with NAME.out if that lies beside NAME.lua. The checked bui
 		Example: `  neap check tests/
   neap check --against lua5.4 --junit report.xml tests/
   neap check wordcount.lua -- --lines < book.txt`,
+		ValidArgsFunction: completeLuaFiles,
 		RunE: func(command *cobra.Command, arguments []string) (err error) {
 			suite.Paths = arguments
 			if dash := command.ArgsLenAtDash(); dash >= 0 {

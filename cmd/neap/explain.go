@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 
 	"github.com/spf13/cobra"
@@ -34,8 +35,9 @@ func explainCommand() *cobra.Command {
 				}
 				return explain.WritePage(command.OutOrStdout(), report, c)
 			}
-			report.WriteText(command.OutOrStdout())
-			return nil
+			output := bufio.NewWriter(command.OutOrStdout())
+			report.WriteText(output)
+			return output.Flush()
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")

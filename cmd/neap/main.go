@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,7 +37,7 @@ func main() {
 		messages.Printf("neap: interrupted\n")
 		os.Exit(interruptedStatus)
 	case errors.As(err, &sourceError):
-		messages.Printf("%s\n", sourceError.Report())
+		messages.Report(sourceError.Message)
 	default:
 		messages.Printf("%s %v\n", messages.Paint(console.Red, "neap:"), err)
 	}
@@ -51,9 +52,12 @@ func rootCommand(messages *console.Console) *cobra.Command {
   neap build hello.lua      compile it to ./hello
   neap check tests/         compare both modes, and look for leaks
   neap explain hello.lua    show where each table and closure lives`,
-		Version:       toolVersion(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Version:                    toolVersion(),
+		Args:                       noCommand,
+		RunE:                       func(command *cobra.Command, _ []string) error { return command.Help() },
+		SuggestionsMinimumDistance: 2,
+		SilenceUsage:               true,
+		SilenceErrors:              true,
 	}
 	root.SetVersionTemplate("neap {{.Version}} (Lua 5.4)\n")
 	root.SetFlagErrorFunc(usageError)
@@ -63,6 +67,23 @@ func rootCommand(messages *console.Console) *cobra.Command {
 		_ = command.RegisterFlagCompletionFunc("disable", cobra.FixedCompletions(native.OptionalPasses(), cobra.ShellCompDirectiveNoFileComp))
 	}
 	return root
+}
+
+// noCommand refuses a first argument that names no command, and guesses what was meant.
+func noCommand(root *cobra.Command, arguments []string) error {
+	if len(arguments) == 0 {
+		return nil
+	}
+	word, advice := arguments[0], "Run 'neap --help' for the commands"
+	switch similar := root.SuggestionsFor(word); {
+	case strings.HasSuffix(word, ".lua"):
+		advice = fmt.Sprintf("Did you mean 'neap run %s' or 'neap build %[1]s'?", word)
+	case root.Flags().Lookup(word) != nil:
+		advice = fmt.Sprintf("Did you mean 'neap --%s'?", word)
+	case len(similar) > 0:
+		advice = "Did you mean this?\n\t" + strings.Join(similar, "\n\t")
+	}
+	return fmt.Errorf("unknown command %q\n%s", word, advice)
 }
 
 func toolVersion() string {

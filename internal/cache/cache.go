@@ -27,10 +27,9 @@ import (
 )
 
 const (
-	// DefaultLimit is the most bytes that the user's cache holds.
-	DefaultLimit = 1 << 30
-	shardCount   = 16 // one for each hexadecimal digit
-	lockPoll     = 20 * time.Millisecond
+	userLimit  = 1 << 30 // bytes
+	shardCount = 16      // one for each hexadecimal digit
+	lockPoll   = 20 * time.Millisecond
 )
 
 // Key names an entry.
@@ -60,7 +59,7 @@ func User() *Cache {
 	if err != nil {
 		return nil
 	}
-	return &Cache{Folder: filepath.Join(folder, "neap"), Limit: DefaultLimit}
+	return &Cache{Folder: filepath.Join(folder, "neap"), Limit: userLimit}
 }
 
 // Get returns the entry for key, calling create if there is none. Processes that

@@ -38,7 +38,7 @@ func TestKeysSeparateTheirInputs(t *testing.T) {
 }
 
 func TestDamagedEntryIsMadeAgain(t *testing.T) {
-	c := &Cache{t.TempDir(), DefaultLimit}
+	c := &Cache{t.TempDir(), userLimit}
 	get(t, c, "other", "another entry")
 	get(t, c, "entry", "right")
 	good, _ := os.ReadFile(entryPath(c, "entry"))
@@ -59,7 +59,7 @@ func TestDamagedEntryIsMadeAgain(t *testing.T) {
 }
 
 func TestFailureIsNotKept(t *testing.T) {
-	c := &Cache{t.TempDir(), DefaultLimit}
+	c := &Cache{t.TempDir(), userLimit}
 	failure := errors.New("failed")
 	if _, err := c.Get(t.Context(), NewKey("entry"), func() ([]byte, error) { return []byte("half"), failure }); !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
@@ -70,7 +70,7 @@ func TestFailureIsNotKept(t *testing.T) {
 }
 
 func TestConcurrentMissesWorkOnce(t *testing.T) {
-	c := &Cache{t.TempDir(), DefaultLimit}
+	c := &Cache{t.TempDir(), userLimit}
 	var creations atomic.Int32
 	var group sync.WaitGroup
 	for range 8 {
@@ -114,7 +114,7 @@ func TestUnusableCacheStillAnswers(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range []*Cache{nil, {file, DefaultLimit}} {
+	for _, c := range []*Cache{nil, {file, userLimit}} {
 		if got, _ := get(t, c, "entry", "content"); got != "content" {
 			t.Errorf("got %q", got)
 		}

@@ -10,7 +10,6 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,17 +17,6 @@ import (
 	"strings"
 	"time"
 )
-
-// Mode is one way to run a program.
-type Mode struct {
-	Name string
-	// Interpreter is a command that takes a Lua file. Without one, the program is built.
-	Interpreter []string
-	BuildFlags  []string
-	Environment []string // further variables, for the build and the run
-	Emulator    []string // a command that runs the executable
-	Valgrind    bool
-}
 
 // Checker holds what all programs of a check share.
 type Checker struct {
@@ -61,9 +49,6 @@ type Problem struct {
 func (p Problem) String() string {
 	return strings.TrimRight(p.Mode+": "+p.Summary+"\n"+p.Detail, "\n")
 }
-
-// ExpectedPath returns where a program's expected output is.
-func ExpectedPath(program string) string { return strings.TrimSuffix(program, ".lua") + ".out" }
 
 // Check runs a program in every mode. An error means that the check itself could not be made.
 func (c *Checker) Check(ctx context.Context, program string) (*Result, error) {
@@ -152,41 +137,4 @@ func (c *Checker) run(ctx context.Context, mode Mode, program, scratch string) (
 		return nil, append(problems, Problem{Summary: "the run failed " + ended.failure, Detail: clip(ended.stderr)})
 	}
 	return &outcome{mode.Name, hideAddresses(ended.stdout), errorText(ended.stderr, ownName), ended.status}, problems
-}
-
-// Programs returns the files among paths, and the Lua files under the folders among them.
-func Programs(paths []string) ([]string, error) {
-	var programs []string
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
-		}
-		if !info.IsDir() {
-			programs = append(programs, path)
-			continue
-		}
-		before := len(programs)
-		err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return fmt.Errorf("in %s: %w", path, err)
-			case name != "." && strings.HasPrefix(entry.Name(), "."):
-				if entry.IsDir() {
-					return fs.SkipDir
-				}
-			case !entry.IsDir() && strings.HasSuffix(name, ".lua"):
-				programs = append(programs, filepath.Join(path, name))
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		if len(programs) == before {
-			return nil, fmt.Errorf("there is no .lua file in %s", path)
-		}
-	}
-	slices.Sort(programs)
-	return slices.Compact(programs), nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/aymanbagabas/go-udiff"
 )
@@ -87,7 +88,7 @@ func clip(text string) string {
 			line = line[:detailWidth] + "..."
 		}
 		for _, r := range line {
-			if (r < ' ' && r != '\t') || (r >= 0x7f && r < 0xa0) {
+			if unicode.IsControl(r) && r != '\t' {
 				fmt.Fprintf(&clipped, `\x%02x`, r)
 			} else {
 				clipped.WriteRune(r)

@@ -28,17 +28,6 @@ type Suite struct {
 	JUnit                string // a file to write
 }
 
-// VM returns the mode that runs a program on the virtual machine.
-func VM(neap string) Mode { return Mode{Name: "vm", Interpreter: []string{neap, "run"}} }
-
-// Native returns the mode that builds a program as a user would.
-func Native(flags ...string) Mode { return Mode{Name: "native", BuildFlags: flags} }
-
-// Checked returns the mode that runs a checked build under valgrind.
-func Checked(flags ...string) Mode {
-	return Mode{Name: "checked", BuildFlags: slices.Concat(flags, []string{"--checked"}), Valgrind: true}
-}
-
 // Run checks every program and reports to output. A program that fails is an error.
 func (s *Suite) Run(ctx context.Context, output, messages *console.Console) error {
 	programs, err := Programs(s.Paths)
@@ -60,7 +49,7 @@ func (s *Suite) Run(ctx context.Context, output, messages *console.Console) erro
 	if s.JSON {
 		err = writeJSON(output, results)
 	} else {
-		output.Printf("%d passed, %d failed\n", len(results)-failed, failed)
+		_, err = fmt.Fprintf(output, "%d passed, %d failed\n", len(results)-failed, failed)
 	}
 	if s.JUnit != "" {
 		err = errors.Join(err, writeJUnit(s.JUnit, results))

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // retiredFunctions were exported by Lua 5.1, 5.2 or 5.3. In 5.4 each is a macro or
@@ -48,39 +46,4 @@ func objectDefinitions(objects [][]byte) ([]string, error) {
 		}
 	}
 	return defined, nil
-}
-
-// An ar archive is this signature, then members that each have a header of text
-// fields and are padded to an even size.
-const (
-	archiveSignature = "!<arch>\n"
-	headerSize       = 60
-	nameEnd          = 16
-	sizeStart        = 48
-	sizeEnd          = 58
-)
-
-// Members returns the files in an archive, without its tables of symbols and long names.
-func Members(archive []byte) ([][]byte, error) {
-	rest, ok := bytes.CutPrefix(archive, []byte(archiveSignature))
-	if !ok {
-		return nil, errors.New("not an archive, as 'ar' makes it")
-	}
-	damaged := errors.New("the archive is cut short or damaged")
-	var members [][]byte
-	for len(rest) > 0 {
-		if len(rest) < headerSize {
-			return nil, damaged
-		}
-		header, body := string(rest[:headerSize]), rest[headerSize:]
-		size, err := strconv.Atoi(strings.TrimSpace(header[sizeStart:sizeEnd]))
-		if err != nil || size < 0 || size > len(body) {
-			return nil, damaged
-		}
-		if name := strings.TrimSpace(header[:nameEnd]); name != "/" && name != "//" && name != "/SYM64/" {
-			members = append(members, body[:size])
-		}
-		rest = body[min(size+size%2, len(body)):]
-	}
-	return members, nil
 }

@@ -9,12 +9,14 @@
 package modules
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/neap-lua/neap/frontend"
+	"github.com/neap-lua/neap/internal/diagnostic"
 	"github.com/neap-lua/neap/internal/safefile"
 	"github.com/neap-lua/neap/lower"
 	"github.com/neap-lua/neap/lower/ir"
@@ -32,8 +34,8 @@ type Options struct {
 // Bundle is a program with its modules.
 type Bundle struct {
 	Program *ir.Program
-	Inputs  []string // every file that was read
-	Notes   []string // one line for each require that is left until run time
+	Inputs  []string             // every file that was read
+	Notes   []diagnostic.Message // one for each require that is left until run time
 
 	// Libraries are the standard ones that the program's own code can reach, in the order of StandardLibraries.
 	Libraries     []string
@@ -68,7 +70,7 @@ func Discover(options Options) (*Bundle, error) {
 		}
 		for _, required := range d.sources[next].facts.requires {
 			for _, name := range required.name.constants {
-				if err := d.addModule(name); err != nil {
+				if err := d.addRequired(site{d.sources[next].path, required}, name); err != nil {
 					return nil, err
 				}
 			}
@@ -113,6 +115,22 @@ func (d *discovery) addRoots() error {
 	return nil
 }
 
+// addRequired bundles a module if it is found. One that does not parse is an error,
+// unless the program is ready for that, as when it tries a module for another Lua.
+func (d *discovery) addRequired(at site, name string) error {
+	err := d.addModule(name)
+	fault, isFault := errors.AsType[*frontend.Error](err)
+	switch {
+	case isFault && at.protected:
+		d.known[name], d.LoadsCode = true, true
+		d.note(at, "module %q is not bundled, since it does not compile: %v", name, fault)
+		return nil
+	case isFault:
+		fault.Notes = append(fault.Notes, at.note("module %q is required here; under pcall, the build would go on without it", name))
+	}
+	return err
+}
+
 func (d *discovery) addModule(name string) error {
 	if d.known[name] {
 		return nil
@@ -128,12 +146,12 @@ func (d *discovery) addFile(path, module string) error {
 	if err != nil {
 		return err
 	}
+	d.Inputs = append(d.Inputs, path)
 	chunk, err := lower.Source("@"+path, text, lower.Options{Module: module})
 	if err != nil {
 		return err
 	}
 	d.known[module] = module != ""
-	d.Inputs = append(d.Inputs, path)
 	d.sources = append(d.sources, source{path, chunk, scan(chunk)})
 	return nil
 }
@@ -149,53 +167,6 @@ func ReadSource(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return text, nil
-}
-
-// noteUnresolved decides what each require that was not bundled needs at run time.
-func (d *discovery) noteUnresolved() {
-	for _, source := range d.sources {
-		for _, name := range source.facts.preloads {
-			d.known[name] = true
-		}
-	}
-	for _, source := range d.sources {
-		for _, required := range source.facts.requires {
-			note := func(format string, arguments ...any) {
-				d.Notes = append(d.Notes, fmt.Sprintf("%s:%d: ", source.path, required.pos.Line)+fmt.Sprintf(format, arguments...))
-			}
-			for _, name := range required.name.constants {
-				if d.known[name] || slices.Contains(d.Openers, "luaopen_"+strings.ReplaceAll(name, ".", "_")) {
-					continue
-				}
-				d.known[name] = true
-				if path, ok := d.CPath.Find(name); ok {
-					d.LoadsCModules = true
-					note("module %q is a C module (%s) and is not bundled; --link builds one in", name, path)
-				} else {
-					d.LoadsCode = true
-					note("module %q was not found in LUA_PATH and is not bundled", name)
-				}
-			}
-			if required.name.computed {
-				d.LoadsCode = true
-				d.noteComputed(required.name.prefix, note)
-			}
-		}
-	}
-	d.Notes = slices.Compact(d.Notes)
-}
-
-func (d *discovery) noteComputed(prefix string, note func(string, ...any)) {
-	const problem = "cannot follow this require, whose argument is not constant; "
-	switch {
-	case prefix == "":
-		note(problem + "bundle its modules with --include GLOB")
-	case !slices.ContainsFunc(d.Include, func(pattern string) bool {
-		literal, open := strings.CutSuffix(pattern, "*")
-		return open && strings.HasPrefix(prefix, literal)
-	}):
-		note(problem+"bundle its modules with --include '%s*'", prefix)
-	}
 }
 
 func (d *discovery) assemble() error {

@@ -2,6 +2,7 @@ package modules
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,6 +65,7 @@ func TestWhatAProgramReaches(t *testing.T) {
 		{`require "linked.core"`, "", ""},
 		{`package.loadlib("x", "y")`, "+c", ""},
 		{"\npcall(require, 'missing')", "+eval +c", `main.lua:2: module "missing" was not found`},
+		{`pcall(require, "jit")`, "+eval +c", `module "jit" is not bundled, since it does not compile: ./jit.lua:1: malformed`},
 		{`require(...)`, "+eval +c", "main.lua:1: cannot follow this require"},
 		{`require("p." .. x)`, "+eval +c", "--include 'p.*'"},
 		{`function f(name) name = name or "a"; require(name) end`, "a +eval +c", "cannot follow"},
@@ -92,6 +94,7 @@ func TestWhatAProgramReaches(t *testing.T) {
 		t.Run(test.source, func(t *testing.T) {
 			inFolder(t, map[string]string{
 				"main.lua": test.source, "a.lua": "", "p/init.lua": "", "p/b.lua": `require "a"; require "p.b"`, "native.so": "",
+				"jit.lua": "return 1ULL",
 			})
 			bundle, err := Discover(Options{Main: "main.lua", Path: testPath, CPath: SearchPath{"./?.so"}, Openers: []string{"luaopen_linked_core"}})
 			if err != nil {
@@ -100,7 +103,11 @@ func TestWhatAProgramReaches(t *testing.T) {
 			if got := summary(bundle); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
-			if notes := strings.Join(bundle.Notes, "\n"); !strings.Contains(notes, test.note) || (test.note == "" && notes != "") {
+			notes := ""
+			for _, note := range bundle.Notes {
+				notes += fmt.Sprintf("%s:%d: %s\n", note.File, note.Line, note.Text)
+			}
+			if !strings.Contains(notes, test.note) || (test.note == "" && notes != "") {
 				t.Errorf("the notes are %q, want %q", notes, test.note)
 			}
 		})

@@ -45,8 +45,9 @@ var upvalueFunctions = []string{"getupvalue", "setupvalue", "upvalueid", "upvalu
 
 // requirement is one place where a chunk calls require, or lets it get away.
 type requirement struct {
-	pos  ir.Pos
-	name text
+	pos       ir.Pos
+	name      text
+	protected bool // called through pcall or xpcall
 }
 
 // facts is what a chunk can reach.
@@ -171,7 +172,7 @@ func (s *scanner) judge(held gateway, use use) {
 		return
 	}
 	if callee, name, ok := s.asCall(instr, requireFunction); ok && use.argument == callee && held == requireFunction {
-		s.requires = append(s.requires, requirement{instr.Pos, s.flow.textOf(instr.Args[name])})
+		s.requires = append(s.requires, requirement{instr.Pos, s.flow.textOf(instr.Args[name]), callee > 0})
 		return
 	}
 	if callee, first, ok := s.asCall(instr, loadFunction); ok && use.argument == callee && held == loadFunction && s.addLoads(instr, instr.Args[first:]) {
@@ -207,7 +208,7 @@ func (s *scanner) read(table gateway, key text) {
 // escape records that a gateway goes where the scan cannot follow it.
 func (s *scanner) escape(held gateway, pos ir.Pos) {
 	if held == requireFunction {
-		s.requires = append(s.requires, requirement{pos, text{computed: true}})
+		s.requires = append(s.requires, requirement{pos: pos, name: text{computed: true}})
 	}
 	s.loadsCode = s.loadsCode || fields[held] != nil || held == loadFunction
 }

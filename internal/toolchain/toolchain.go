@@ -25,17 +25,23 @@ import (
 
 // Toolchain is a C compiler and an archiver, with the user's flags.
 type Toolchain struct {
-	Cache *cache.Cache
-	// Warnings takes what a command prints when it succeeds.
-	Warnings io.Writer
-	// Progress is told of each step that ends. Calls do not overlap.
-	Progress func(done, total int)
-
+	cache                   *cache.Cache
 	compiler, archiver      []string
 	compileFlags, linkFlags []string
 	identity                cache.Key // changes when the compiler might give other objects
 	isTiny, isApple         bool
 }
+
+// Observer is told how a build goes. Calls do not overlap.
+type Observer interface {
+	io.Writer // takes what a command prints when it succeeds
+	Progress(activity string, done, total int)
+}
+
+// silent is the Observer of work whose warnings will come again.
+type silent struct{ io.Writer }
+
+func (silent) Progress(string, int, int) {}
 
 // compilerVariables are the environment's ways to change what a compiler does.
 var compilerVariables = []string{
@@ -44,7 +50,7 @@ var compilerVariables = []string{
 
 // FromEnvironment finds the tools that CC and AR name, and reads CFLAGS and LDFLAGS.
 func FromEnvironment(ctx context.Context) (*Toolchain, error) {
-	t := &Toolchain{Cache: cache.User(), Warnings: io.Discard, Progress: func(int, int) {}}
+	t := &Toolchain{cache: cache.User()}
 	for _, variable := range []struct {
 		name, fallback string
 		words          *[]string

@@ -3,6 +3,7 @@ package toolchain
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,7 @@ import (
 
 // Openers returns the luaopen_ functions that the files of Project.Linked define.
 func (t *Toolchain) Openers(ctx context.Context, paths []string) ([]string, error) {
-	w, err := t.newWorkspace(&Project{})
+	w, err := t.newWorkspace(&Project{}, silent{io.Discard})
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +82,7 @@ func (w *workspace) compileLinked(ctx context.Context) ([]string, error) {
 		default:
 			results = append(results, asOperand(path))
 		}
-		w.step()
+		w.advance(1)
 	}
 	return results, nil
 }
