@@ -1,5 +1,11 @@
 package lower
 
+// An assignment reads all that it needs before its first store, and copies only
+// what a store would spoil:
+//
+//	a, b = b, a                     t = move b; b = move a; a = move t
+//	t[i], i = x, y                  old = move i; i = move y; set t, old, x
+
 import (
 	"slices"
 

@@ -1,5 +1,11 @@
 package lower
 
+// A list whose last item may have any number of values ends in a pack:
+//
+//	f(a, g())                       p = call g ...; call f, a, p...
+//	o:m(a)                          m = method o, "m"; call m, o, a
+//	return f(a)                     tailcall f, a
+
 import (
 	"slices"
 

@@ -1,5 +1,11 @@
 package lower
 
+// A condition becomes branches, and has a value only where one is needed:
+//
+//	if a and not b then X end       branch a, next, done;  next: branch b, done, X
+//	r = a and b or c                branch a, next, other; next: branch b, yes, other
+//	                                yes: r = b;            other: r = c
+
 import (
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/lower/ir"

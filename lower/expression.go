@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -124,18 +122,6 @@ func constantOf(literal *frontend.Literal) ir.Constant {
 	return ir.Constant{Kind: ir.ConstInt, Int: literal.Number.Int}
 }
 
-// names returns what error messages call some operands, without the nameless ones at the end.
-func (b *builder) names(operands ...operand) []ir.Name {
-	for len(operands) > 0 && operands[len(operands)-1].name.Kind == "" {
-		operands = operands[:len(operands)-1]
-	}
-	list := b.nameLists.Make(len(operands))
-	for i, o := range operands {
-		list[i] = o.name
-	}
-	return list
-}
-
 // tableAndKey evaluates the key of an Index. An upvalue that is indexed by a
 // short string stays unread like a local, and any other is read after the key.
 func (b *builder) tableAndKey(e *frontend.Index, table operand) (operand, operand) {
@@ -160,83 +146,4 @@ func (b *builder) index(e *frontend.Index, table operand, to destination) operan
 	instr := b.emit(ir.OpGet, b.use(table), b.use(key))
 	instr.Names = b.names(table)
 	return operand{value: b.result(instr, to), name: fieldName(table.name, instr.Args[1].Const)}
-}
-
-// fieldName returns what error messages call the result of an index. The key is nil unless constant.
-func fieldName(table ir.Name, key *ir.Constant) ir.Name {
-	const maxNamedIndex = 255
-	name := ir.Name{Kind: "field", Text: "?"}
-	switch {
-	case key != nil && key.Kind == ir.ConstInt && key.Int >= 0 && key.Int <= maxNamedIndex:
-		name.Text = "integer index"
-		return name
-	case key != nil && key.Kind == ir.ConstString:
-		name.Text = key.Text
-	}
-	if table.Text == frontend.EnvName && (table.Kind == "local" || table.Kind == "upvalue") {
-		name.Kind = "global"
-	}
-	return name
-}
-
-var unaryOps = map[frontend.Operator]ir.Op{"-": ir.OpNegate, "~": ir.OpBitNot, "#": ir.OpLength, "not": ir.OpNot}
-
-func (b *builder) unary(e *frontend.Unary, to destination) *ir.Value {
-	argument := b.operand(e.Operand, destination{})
-	b.pos = position(e.Pos)
-	instr := b.emit(unaryOps[e.Operator], b.use(argument))
-	if instr.Op != ir.OpNot {
-		instr.Names = b.names(argument)
-	}
-	return b.result(instr, to)
-}
-
-var binaryOps = map[frontend.Operator]ir.Op{
-	"+": ir.OpAdd, "-": ir.OpSub, "*": ir.OpMul, "/": ir.OpDiv, "//": ir.OpFloorDiv, "%": ir.OpMod, "^": ir.OpPow,
-	"&": ir.OpBitAnd, "|": ir.OpBitOr, "~": ir.OpBitXor, "<<": ir.OpShiftLeft, ">>": ir.OpShiftRight,
-	"==": ir.OpEqual, "~=": ir.OpEqual, "<": ir.OpLess, ">": ir.OpLess, "<=": ir.OpLessEqual, ">=": ir.OpLessEqual,
-}
-
-// operation emits a binary operator's instruction, without a result. For "~=" that is the test for equality.
-func (b *builder) operation(e *frontend.Binary, left operand) *ir.Instr {
-	left = b.settleUpvalue(left)
-	right := b.operand(e.Right, destination{})
-	b.pos = position(e.Pos)
-	instr := b.emit(binaryOps[e.Operator], b.use(left), b.use(right))
-	switch {
-	case e.Operator == ">" || e.Operator == ">=":
-		slices.Reverse(instr.Args)
-	case !e.IsComparison():
-		instr.Names = b.names(left, right)
-	}
-	return instr
-}
-
-func (b *builder) binary(e *frontend.Binary, left operand, to destination) *ir.Value {
-	instr := b.operation(e, left)
-	if e.Operator == "~=" {
-		instr = b.emit(ir.OpNot, b.result(instr, destination{}))
-	}
-	return b.result(instr, to)
-}
-
-// concat joins from the right, so a long chain starts with its last group.
-func (b *builder) concat(e *frontend.Concat, to destination) *ir.Value {
-	operands := make([]operand, len(e.Operands))
-	for i, part := range e.Operands {
-		operands[i] = b.settle(b.operand(part, destination{}))
-	}
-	b.pos = position(e.Pos)
-	for {
-		start := max(len(operands)-ir.MaxGroup, 0)
-		instr := b.emit(ir.OpConcat)
-		instr.Args = b.operands.Make(len(operands) - start)
-		for i, o := range operands[start:] {
-			instr.Args[i] = o.value
-		}
-		if instr.Names = b.names(operands[start:]...); start == 0 {
-			return b.result(instr, to)
-		}
-		operands = append(operands[:start], operand{value: b.result(instr, destination{}), name: operands[start].name})
-	}
 }

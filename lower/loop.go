@@ -1,5 +1,13 @@
 package lower
 
+// Loops become branches, and their hidden state ordinary registers:
+//
+//	for i = a, b do X end           runs, state, i = forprepare a, b, 1; branch runs, body, exit
+//	                                body: X; runs, state, i = forstep state; branch runs, body, exit
+//
+//	for k in f, s, c do X end       top: k = iterate f, s, c; branch (eq k, nil), exit, body
+//	                                body: c = k; X; jump top
+
 import (
 	"slices"
 

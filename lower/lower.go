@@ -1,16 +1,19 @@
 // Package lower turns a resolved syntax tree into the IR that both back ends start from.
 //
 // It fixes what has to be the same in both: the order of evaluation, the line and
-// operand names of each error, and how closures reach each variable.
+// operand names of each error, and how closures reach each variable. Each file
+// opens with a piece of Lua and what it becomes.
 //
-//	local n = 0                    n = newcell 0
-//	local function bump(by)        bump = closure n      -- in bump:
-//	  n = n + by                                         --   a = cellget (capture 0)
-//	end                                                  --   cellset (capture 0), (add a, by)
+// One function is lowered at a time, in the order of its source, and an inner one
+// after the function around it. In the result:
+//   - a local that no closure can change is one register for its whole life, which
+//     instructions read and write directly;
+//   - a temporary is written once, except for the result of "and" or "or" and the
+//     hidden state of a loop;
+//   - every block can be reached, and so can the closure of every function;
+//   - nothing refers to the tree.
 //
-// A local that no closure can change is one register for its whole life, and
-// instructions read and write it directly. Temporaries are written once, except
-// for the result of "and" or "or" and the hidden state of a loop.
+// Lowering cannot fail, since the frontend has checked every limit.
 package lower
 
 import (

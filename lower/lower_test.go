@@ -2,9 +2,6 @@ package lower
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -35,28 +32,12 @@ func TestGoldenIR(t *testing.T) {
 	})
 }
 
-// programs returns the source code of the Lua files under a folder, by path.
-func programs(t testing.TB, folder string) map[string][]byte {
-	t.Helper()
-	sources := map[string][]byte{}
-	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".lua" {
-			return err
-		}
-		content, err := os.ReadFile(path)
-		if err == nil {
-			sources[path], err = frontend.StripFileHeader(content)
-		}
-		return err
-	})
-	if err != nil || len(sources) == 0 {
-		t.Fatalf("found %d programs in %s: %v", len(sources), folder, err)
-	}
-	return sources
-}
-
 func TestProgramsVerify(t *testing.T) {
-	for path, source := range programs(t, "../tests/programs/semantics") {
+	for path, source := range golden.Sources(t, "../tests/programs/semantics/*.lua") {
+		source, err := frontend.StripFileHeader(source)
+		if err != nil {
+			t.Fatal(err)
+		}
 		verified(t, path, source, Options{})
 		verified(t, path, source, Options{SharedUpvalues: true})
 	}
@@ -100,7 +81,7 @@ func TestKeyThatOverridesAStoredItemIsNotData(t *testing.T) {
 
 // FuzzLower checks that whatever parses lowers to IR that verifies.
 func FuzzLower(f *testing.F) {
-	for _, source := range programs(f, "testdata") {
+	for _, source := range golden.Sources(f, "testdata/*.lua") {
 		f.Add(source, false)
 	}
 	f.Fuzz(func(t *testing.T, source []byte, shared bool) {
@@ -111,7 +92,7 @@ func FuzzLower(f *testing.F) {
 }
 
 func TestInTurnGivesTheSameFunctions(t *testing.T) {
-	for path, source := range programs(t, "testdata") {
+	for path, source := range golden.Sources(t, "testdata/*.lua") {
 		want := verified(t, path, source, Options{}).Functions
 		tree, _ := frontend.Parse("@"+path, source)
 		InTurn(tree, Options{}, func(main *ir.Function, build func(*ir.Function)) {

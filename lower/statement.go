@@ -52,46 +52,8 @@ func (b *builder) statement(statement frontend.Statement) {
 	case *frontend.Goto:
 		b.gotoStatement(s)
 	case *frontend.Label:
-		b.endScope(b.depthAt(s))
-		b.labelFor(s).reached = true // perhaps only by a later goto
-		b.place(b.labelFor(s))
+		b.labelStatement(s)
 	}
-}
-
-func (b *builder) local(s *frontend.Local) {
-	bindings, list := s.Variables, s.Values
-	if last := len(bindings) - 1; bindings[last].Constant != nil {
-		bindings, list = bindings[:last], list[:last]
-	}
-	registers := b.initials(bindings)
-	b.fill(registers, list)
-	b.pos.Line = s.Last.Line
-	b.declareAll(bindings, registers)
-}
-
-func (b *builder) initials(bindings []*frontend.Binding) []*ir.Value {
-	registers := b.operands.Make(len(bindings))
-	for i, binding := range bindings {
-		registers[i] = b.initial(binding)
-	}
-	return registers
-}
-
-func (b *builder) declareAll(bindings []*frontend.Binding, registers []*ir.Value) {
-	for i, binding := range bindings {
-		b.declare(binding, registers[i])
-	}
-}
-
-func (b *builder) localFunction(s *frontend.LocalFunction) {
-	binding := &s.Variable
-	register := b.initial(binding)
-	if b.inCell(binding) {
-		b.declare(binding, ir.Nil())
-		b.write(binding, b.closure(&s.Function, destination{value: register}))
-		return
-	}
-	b.declare(binding, b.closure(&s.Function, destination{value: register}))
 }
 
 func (b *builder) ifStatement(s *frontend.If) {
@@ -108,32 +70,4 @@ func (b *builder) ifStatement(s *frontend.If) {
 		b.scopedBlock(&s.Else, len(b.scope))
 	}
 	b.place(done)
-}
-
-func (b *builder) labelFor(node *frontend.Label) *label {
-	if b.labels == nil {
-		b.labels = map[*frontend.Label]*label{}
-	}
-	if b.labels[node] == nil {
-		b.labels[node] = b.newLabel()
-	}
-	return b.labels[node]
-}
-
-// depthAt returns how many of the variables in scope are also in scope at a label.
-func (b *builder) depthAt(node *frontend.Label) int {
-	depth := len(b.scope)
-	for depth > 0 && b.scope[depth-1].level >= node.Level {
-		depth--
-	}
-	return depth
-}
-
-func (b *builder) gotoStatement(s *frontend.Goto) {
-	depth := b.depthAt(s.Target)
-	b.leave(depth)
-	if s.Backward {
-		b.keep(b.scope[:depth]) // the loop may have no way out
-	}
-	b.jump(b.labelFor(s.Target))
 }

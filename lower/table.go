@@ -1,5 +1,10 @@
 package lower
 
+// A constructor makes its table with as many fields as can wait for it, and
+// stores the others as they come:
+//
+//	{x = a, b, [k] = c}             t = newtable {x = a}; initfield t, k, c; inititems t, b
+
 import (
 	"slices"
 

@@ -1,0 +1,5 @@
+//go:build update
+
+package golden
+
+func init() { updating = true }
