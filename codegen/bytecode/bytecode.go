@@ -57,6 +57,20 @@ type Note struct {
 type Lifetime struct {
 	Start, End int32
 	Register   int32
+	IsVariable bool // it holds a local variable, not a temporary
+}
+
+// Covers reports whether the register matters to the instruction that has a word at a position.
+func (l Lifetime) Covers(position int32) bool { return l.Start <= position && position < l.End }
+
+// VariablesAt returns how many local variables are alive at a position in the code.
+func (p *Prototype) VariablesAt(position int32) (count int32) {
+	for _, life := range p.Lifetimes {
+		if life.IsVariable && life.Covers(position) {
+			count++
+		}
+	}
+	return count
 }
 
 // NameAt returns the name of an operand of the instruction that ends at end.

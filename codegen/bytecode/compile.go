@@ -1,23 +1,23 @@
 package bytecode
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/neap-lua/neap/frontend"
+	"github.com/neap-lua/neap/lower"
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-// Compile returns the verified code of a chunk's main function. The chunk has to
-// be lowered with SharedUpvalues.
-func Compile(chunk *ir.Chunk) (*Prototype, error) {
-	if !chunk.SharedUpvalues {
-		return nil, errors.New("bytecode needs a chunk whose upvalues are shared")
-	}
+// Compile returns the verified code of a chunk's main function.
+func Compile(tree *frontend.Chunk, isLibrary bool) (code *Prototype, err error) {
 	c := idleCompilers.Get().(*compiler)
 	defer idleCompilers.Put(c)
-	return c.compile(chunk.Functions[0])
+	lower.InTurn(tree, lower.Options{SharedUpvalues: true, Library: isLibrary}, func(main *ir.Function, build func(*ir.Function)) {
+		code, err = c.compile(main, build)
+	})
+	return code, err
 }
 
 var idleCompilers = sync.Pool{New: func() any { return new(compiler) }}
@@ -30,14 +30,15 @@ type compiler struct {
 	verifier verifier
 }
 
-func (c *compiler) compile(function *ir.Function) (*Prototype, error) {
+func (c *compiler) compile(function *ir.Function, build func(*ir.Function)) (*Prototype, error) {
+	build(function)
 	c.prepare(function)
 	if err := c.finish(); err != nil {
 		return nil, fmt.Errorf("cannot compile %s: %w", function.Title(), err)
 	}
 	prototype := c.plan.prototype
 	for _, inner := range c.plan.children {
-		child, err := c.compile(inner)
+		child, err := c.compile(inner, build)
 		if err != nil {
 			return nil, err
 		}
@@ -148,9 +149,10 @@ const opKeep = NoOpcode
 
 // A value is something that needs a register.
 type value struct {
-	meaning content // what it holds: itself, or what it is a copy of
-	window  int     // the one that it has a place in, or noWindow
-	offset  int
+	meaning    content // what it holds: itself, or what it is a copy of
+	window     int     // the one that it has a place in, or noWindow
+	offset     int
+	isVariable bool
 
 	start, end int // its first and last moment; step i reads at 2i+1 and writes at 2i+2
 	register   int

@@ -3,41 +3,38 @@ package bytecode
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/internal/golden"
 	"github.com/neap-lua/neap/lower"
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-func lowered(t *testing.T, source string) *ir.Chunk {
+func parsed(t *testing.T, source string) *frontend.Chunk {
 	t.Helper()
-	chunk, err := lower.Source("=test", []byte(source), lower.Options{SharedUpvalues: true})
+	tree, err := frontend.Parse("=test", []byte(source))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return chunk
+	return tree
+}
+
+func lowered(t *testing.T, source string) *ir.Chunk {
+	t.Helper()
+	return lower.Lower(parsed(t, source), lower.Options{SharedUpvalues: true})
 }
 
 func TestGoldenDisassembly(t *testing.T) {
 	golden.Check(t, "testdata", ".bytecode", func(t *testing.T, _ string, source []byte) string {
-		text, err := Dump(lowered(t, string(source)))
+		text, err := Dump(parsed(t, string(source)))
 		if err != nil {
 			t.Fatal(err)
 		}
 		return text
 	})
-}
-
-func TestChunkWithCopiedUpvaluesIsRefused(t *testing.T) {
-	chunk := lowered(t, "return 1")
-	chunk.SharedUpvalues = false
-	if _, err := Compile(chunk); err == nil {
-		t.Error("it was compiled")
-	}
 }
 
 // planned returns a compiler that has given registers to a main function, and has yet to emit it.
@@ -148,15 +145,7 @@ func TestJumpIntoAnInstructionIsCaught(t *testing.T) {
 
 // The crowded form is otherwise made only for functions of more than 256 registers.
 func TestProgramsVerifyInBothForms(t *testing.T) {
-	paths, err := filepath.Glob("../../tests/programs/semantics/*.lua")
-	if err != nil || len(paths) == 0 {
-		t.Fatal("found no programs", err)
-	}
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for path, source := range golden.Sources(t, "../../tests/programs/semantics/*.lua") {
 		for _, function := range lowered(t, string(source)).Functions {
 			for _, crowded := range []bool{false, true} {
 				c := new(compiler)

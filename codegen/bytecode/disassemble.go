@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/frontend"
 )
 
 // Dump compiles a chunk and returns its disassembly: each function's instructions
 // with their addresses, under the source lines that they come from.
-func Dump(chunk *ir.Chunk) (string, error) {
-	main, err := Compile(chunk)
+func Dump(chunk *frontend.Chunk) (string, error) {
+	main, err := Compile(chunk, false)
 	if err != nil {
 		return "", err
 	}

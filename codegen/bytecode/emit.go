@@ -66,7 +66,7 @@ func (e *emitter) run(p *plan) error {
 			continue
 		}
 		if start, end := e.starts[v.start/2], e.starts[(v.end+1)/2]; start < end {
-			prototype.Lifetimes = append(prototype.Lifetimes, Lifetime{int32(start), int32(end), int32(v.register)})
+			prototype.Lifetimes = append(prototype.Lifetimes, Lifetime{int32(start), int32(end), int32(v.register), v.isVariable})
 		}
 	}
 	return e.err

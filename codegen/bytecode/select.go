@@ -33,6 +33,7 @@ func (s *selector) run(p *plan, function *ir.Function) {
 		for _, arg := range in.Args {
 			if arg.Const == nil {
 				s.notes[arg.ID].usesLeft++
+				s.values[arg.ID].isVariable = arg.Variable != nil
 			}
 		}
 	}

@@ -21,12 +21,11 @@ func Dump(stage string, options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if stage == "ast" {
+	switch stage {
+	case "ast":
 		return frontend.Dump(tree), nil
+	case "ir":
+		return lower.Lower(tree, lower.Options{}).String(), nil
 	}
-	chunk := lower.Lower(tree, lower.Options{SharedUpvalues: stage == "bytecode"})
-	if stage == "bytecode" {
-		return bytecode.Dump(chunk)
-	}
-	return chunk.String(), nil
+	return bytecode.Dump(tree)
 }

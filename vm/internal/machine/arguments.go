@@ -59,20 +59,13 @@ func (t *Thread) SetTop(count int) {
 
 // HasRoom makes room for more values, and reports whether they fit.
 func (t *Thread) HasRoom(count int) bool {
-	if count < int(t.stackSize-t.top) {
-		return true
-	}
-	if count >= maxStack-int(t.top) {
-		return false
-	}
-	t.need(t.top + int32(count))
-	return true
+	return count < maxStack && (int32(count) < t.stackSize-t.top || !t.overflowed && t.growStack(t.top+int32(count)))
 }
 
 // Push adds a value.
 func (t *Thread) Push(value Value) {
 	if t.top >= t.stackSize {
-		t.growStack(t.top)
+		t.growOrFail(t.top)
 	}
 	*t.slot(t.top) = value
 	t.top++

@@ -13,7 +13,10 @@ func (t *Thread) drive(floor int32, guarded bool) bool {
 			if t.catcher > floor && !guarded {
 				return false
 			}
-			f.flags &^= wantsCall
+			// PUC Lua's limit on nesting holds for pcall too: programs count on it to end a runaway soon.
+			if f.flags &^= wantsCall; f.pc >= maxNesting && t.catcher == t.depth() && f.flags&unwound == 0 {
+				t.checkNesting(int(f.pc))
+			}
 			slot := t.top - t.passed
 			t.call(slot, t.passed, slot, protocol{wanted: uint8(t.asked), after: resumeGo})
 		case t.depth() == floor || f.flags&yielded != 0:

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/neap-lua/neap/codegen/bytecode"
-	"github.com/neap-lua/neap/lower"
+	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/lower/ir"
 )
 
@@ -49,11 +49,11 @@ type closure struct {
 }
 
 func compile(chunkName string, source []byte, isLibrary bool) (*Program, error) {
-	chunk, err := lower.Source(chunkName, source, lower.Options{SharedUpvalues: true, Library: isLibrary})
+	chunk, err := frontend.Parse(chunkName, source)
 	if err != nil {
 		return nil, err
 	}
-	main, err := bytecode.Compile(chunk)
+	main, err := bytecode.Compile(chunk, isLibrary)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func (t *Thread) dropLeftovers() {
 // markRegisters marks the live registers of a frame, and what its instruction keeps above them.
 func (m *marker) markRegisters(slots []Value, fn *function, position int32) {
 	for _, life := range fn.prototype.Lifetimes {
-		if life.Start <= position && position < life.End && int(life.Register) < len(slots) {
+		if life.Covers(position) && int(life.Register) < len(slots) {
 			m.mark(slots[life.Register])
 		}
 	}

@@ -33,12 +33,9 @@ func xpcall(t *Thread) int {
 
 func (t *Thread) protect(args int) int {
 	t.need(t.top + 4) // for the error, and a call of __close
-	// PUC Lua's limit on nesting holds here too: programs count on it to end a runaway soon.
 	f := t.frame()
 	f.pc = t.frames[t.catcher].pc + 1
-	if f.extra, t.catcher = t.catcher, t.depth(); f.pc >= maxNesting {
-		t.checkNesting(int(f.pc))
-	}
+	f.extra, t.catcher = t.catcher, t.depth()
 	return t.askForCall(args, AllResults)
 }
 

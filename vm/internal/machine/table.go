@@ -155,10 +155,10 @@ func (t *Table) GetInt(key int64) Value {
 func (t *Table) GetField(name string) Value { return t.entry(t.shape.state.text(name)) }
 
 // Next returns the key and value that follow a key, or nils after the last. It is
-// not valid to ask about a key that the table never had.
+// not valid to ask about a key that the table never had, such as 1.0 for 1.
 func (t *Table) Next(key Value) (nextKey, value Value, valid bool) {
 	shape, entry := t.shape, uint32(0)
-	if key = normalKey(key); key.IsNil() || key.IsInt() && key.bits-1 < uint64(t.length) {
+	if key.IsNil() || key.IsInt() && key.bits-1 < uint64(t.length) {
 		for index := key.bits; index < uint64(t.length); index++ {
 			if item := *t.item(index); !item.IsNil() {
 				return Int(int64(index + 1)), item, true

@@ -1,9 +1,6 @@
 package machine
 
-import (
-	"slices"
-	"unsafe"
-)
+import "unsafe"
 
 // Thread is a coroutine, or a state's main thread.
 //
@@ -45,7 +42,7 @@ type pendingClose struct {
 
 // frame is one call. It holds no pointers, so pushing it needs no write barrier.
 type frame struct {
-	pc     uintptr // in a Lua frame, the end of the instruction that is running; in a pcall, how many are open; in a pcall: how many are open
+	pc     uintptr // in a Lua frame, the end of the instruction that is running; in a pcall, how many are open
 	base   int32
 	result int32 // the slot of the first result
 	// extra is a variadic function's number of extra arguments, which lie under
@@ -93,10 +90,7 @@ const (
 )
 
 const (
-	maxStack = 1_000_000
-	// errorHeadroom is the stack that a message handler gets after an overflow.
-	errorHeadroom = 5000
-	maxNesting    = 200
+	maxNesting = 200
 
 	firstStack  = 24
 	firstFrames = 4
@@ -123,36 +117,6 @@ func (t *Thread) size() int {
 
 // Value returns the thread as a value.
 func (t *Thread) Value() Value { return reference(unsafe.Pointer(t), threadTag) }
-
-// need makes the stack reach past a slot. It may move the stack, and may raise.
-func (t *Thread) need(slot int32) {
-	if slot >= t.stackSize {
-		t.growStack(slot)
-	}
-}
-
-func (t *Thread) growStack(slot int32) {
-	switch {
-	case slot < maxStack:
-		t.resizeStack(min(max(2*t.stackSize, slot+1), maxStack))
-	case t.overflowed:
-		t.failInHandler()
-	default:
-		t.resizeStack(maxStack + errorHeadroom)
-		t.overflowed = true
-		t.fail("stack overflow")
-	}
-}
-
-func (t *Thread) resizeStack(size int32) {
-	if int(size) > len(t.stack) {
-		t.state.allocate(int(size) * valueSize)
-		old := t.stack
-		t.stack = make([]Value, size)
-		copy(t.stack, old)
-	}
-	t.stackSize = size
-}
 
 // pushFrame returns a new top frame. It may move the frames.
 func (t *Thread) pushFrame() *frame {
@@ -224,28 +188,4 @@ func (t *Thread) restore(c checkpoint) {
 	s.abandoned = append(s.abandoned[:0], t.closing[c.closing:]...)
 	t.closing = t.closing[:c.closing]
 	t.leaveHeadroom()
-}
-
-func (t *Thread) leaveHeadroom() {
-	if t.overflowed && t.top < maxStack {
-		t.overflowed, t.stackSize = false, maxStack
-		t.shrink()
-	}
-}
-
-// shrink gives back the room of a recursion that has ended. It may move the stack and the frames.
-func (t *Thread) shrink() {
-	const spare = 1024 // more than any call pads its results with
-	if len(t.stack) <= 4*(int(t.freeSlot())+spare) {
-		return
-	}
-	size, depth := t.freeSlot(), t.depth()
-	for i := range t.frames[:depth] {
-		if f := &t.frames[i]; f.flags&nativeFrame == 0 {
-			size = max(size, f.base+t.function(f).frameSize)
-		}
-	}
-	t.stackSize = min(size+spare, t.stackSize)
-	t.stack = slices.Clone(t.stack[:t.stackSize])
-	t.useFrames(slices.Clone(t.frames[:min(len(t.frames), int(depth)+firstFrames)]), depth)
 }

@@ -14,8 +14,7 @@ func baseLoad(t *machine.Thread) int {
 	}
 	if name = t.OptString(2, name); !isText {
 		t.CheckFunction(1)
-		gather := &machine.Native{Call: gatherPieces}
-		t.Return(gather.Value(), t.Arg(1))
+		t.Return(newGatherer(t), t.Arg(1))
 		if failure := t.ProtectedCall(1, 1, machine.Value{}); failure != nil {
 			return t.Return(machine.Value{}, failure.Value)
 		}
@@ -28,12 +27,18 @@ func baseLoad(t *machine.Thread) int {
 	return result(t, chunk)
 }
 
-// gatherPieces calls a reader function until it has no more text.
-func gatherPieces(t *machine.Thread) int {
-	for out := newBuilder(t); ; {
+// newGatherer returns a function that calls a reader until it has no more text.
+// It does not nest the loop, so readers nest as deeply as in PUC Lua.
+func newGatherer(t *machine.Thread) machine.Value {
+	out := newBuilder(t)
+	ask := func(t *machine.Thread) int {
 		t.Work(1)
 		out.hold()
-		piece := t.Call1(t.Arg(1))
+		t.Push(t.Arg(1))
+		return t.CallThen(0, 1)
+	}
+	take := func(t *machine.Thread) int {
+		piece := t.Pop()
 		out.release()
 		if piece.IsNil() || (piece.IsString() && piece.Str() == "") {
 			return result(t, out.finish())
@@ -41,5 +46,7 @@ func gatherPieces(t *machine.Thread) int {
 		if !out.addValue(piece) {
 			return throw(t, machine.Text("reader function must return a string"), 2)
 		}
+		return ask(t)
 	}
+	return (&machine.Native{Call: ask, Continue: take}).Value()
 }

@@ -83,6 +83,14 @@ func (h *Host) openFile(name string, flags int) (*os.File, error) {
 	return os.OpenFile(name, flags, 0o666)
 }
 
+// variable returns a variable of the environment, if it is set and the host grants it.
+func (h *Host) variable(name string) string {
+	if !h.Environment {
+		return ""
+	}
+	return os.Getenv(name)
+}
+
 func (h *Host) getenv(t *machine.Thread) int {
 	if value, found := os.LookupEnv(checkName(t, 1)); found && h.Environment {
 		return result(t, t.String(value))

@@ -174,7 +174,8 @@ func mathFmod(t *machine.Thread) int {
 		checkArg(t, b.Int() != 0, 2, "zero")
 		return result(t, machine.Int(a.Int()%b.Int()))
 	}
-	return result(t, machine.Float(number.Fmod(t.CheckFloat(1), t.CheckFloat(2))))
+	divisor := t.CheckFloat(2) // PUC Lua blames this one first
+	return result(t, machine.Float(number.Fmod(t.CheckFloat(1), divisor)))
 }
 
 func mathModf(t *machine.Thread) int {

@@ -18,7 +18,7 @@ func (h *Host) OpenOS(t *machine.Thread) *machine.Table {
 		{Name: "getenv", Call: h.getenv},
 		{Name: "remove", Call: h.osRemove},
 		{Name: "rename", Call: h.osRename},
-		{Name: "setlocale", Call: osSetlocale},
+		{Name: "setlocale", Call: (&locale{host: h}).setlocale},
 		{Name: "time", Call: osTime},
 		{Name: "tmpname", Call: h.osTmpname},
 	})
@@ -54,14 +54,4 @@ func (h *Host) osTmpname(t *machine.Thread) int {
 		t.Errorf("unable to generate a unique filename")
 	}
 	return result(t, t.String(handle.Name()))
-}
-
-// osSetlocale knows only the C locale.
-func osSetlocale(t *machine.Thread) int {
-	locale := t.OptString(1, "")
-	t.CheckOption(2, "all", "all", "collate", "ctype", "monetary", "numeric", "time")
-	if locale == "" || locale == "C" || locale == "POSIX" {
-		return result(t, machine.Text("C"))
-	}
-	return result(t, machine.Value{})
 }
