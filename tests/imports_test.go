@@ -25,8 +25,11 @@ var layers = map[string]layer{
 	"lower":     {[]string{"lower"}, []string{"frontend", "ir"}},
 	"bytecode":  {[]string{"codegen/bytecode"}, []string{"lower"}},
 	"vm":        {[]string{"vm"}, []string{"bytecode"}},
-	"optimise":  {[]string{"lower/optimise", "lower/speculate", "lower/ssa", "lower/guess", "lower/primitive"}, []string{"lower"}},
-	"ownership": {[]string{"ownership"}, []string{"optimise"}},
+	"primitive": {[]string{"lower/primitive"}, []string{"lower"}},
+	"analyses":  {[]string{"lower/guess", "lower/ssa"}, []string{"primitive"}},
+	"optimise":  {[]string{"lower/optimise"}, []string{"analyses"}},
+	"speculate": {[]string{"lower/speculate"}, []string{"analyses"}},
+	"ownership": {[]string{"ownership"}, []string{"optimise", "speculate"}},
 	"cgen":      {[]string{"codegen/cgen"}, []string{"ownership"}},
 	"runtime":   {folders: []string{"runtime-c"}},
 	"tools":     {[]string{"internal"}, []string{"cgen", "runtime", "vm"}},
@@ -51,7 +54,7 @@ func reaches(from, to string) bool {
 
 // The VM is a check on the native back end only while neither can reach the other.
 func TestLayersKeepTheBackEndsApart(t *testing.T) {
-	for _, pair := range [][2]string{{"vm", "lower/optimise"}, {"vm", "ownership"}, {"codegen/cgen", "vm"}, {"frontend", "lower/ir"}} {
+	for _, pair := range [][2]string{{"vm", "lower/optimise"}, {"vm", "lower/primitive"}, {"vm", "ownership"}, {"codegen/cgen", "vm"}, {"frontend", "lower/ir"}} {
 		if reaches(layerOf(pair[0]), layerOf(pair[1])) {
 			t.Errorf("%s may import %s", pair[0], pair[1])
 		}

@@ -76,3 +76,12 @@ func TestEveryModeReadsAnInputThatNeverEnds(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAnExpectedOutputFromWindowsIsNamedAsSuch(t *testing.T) {
+	got := &outcome{stdout: "a\n"}
+	for wanted, named := range map[string]bool{"a\r\n": true, "\uFEFFa\n": true, "b\r\n": false} {
+		if problems := got.differences(got, "x.out", wanted); len(problems) != 1 || strings.Contains(problems[0].Summary, "CRLF") != named {
+			t.Errorf("%q: got %v", wanted, problems)
+		}
+	}
+}

@@ -27,7 +27,11 @@ func (o *outcome) differences(other *outcome, wantedName, wanted string) []Probl
 		if o.status != 0 && o.stderr == other.stderr {
 			detail += fmt.Sprintf("exit status %d: %s", o.status, clip(o.stderr))
 		}
-		problems = append(problems, Problem{Summary: "the output differs from " + wantedName, Detail: detail})
+		summary := "the output differs from " + wantedName
+		if asSavedOnUnix(o.stdout) == asSavedOnUnix(wanted) {
+			summary += ", only in CRLF line ends or a byte order mark"
+		}
+		problems = append(problems, Problem{Summary: summary, Detail: detail})
 	}
 	if o.stderr != other.stderr {
 		problems = append(problems, Problem{Summary: "the error text differs from " + other.mode, Detail: diff(other.mode, other.stderr, o.stderr)})
@@ -36,6 +40,11 @@ func (o *outcome) differences(other *outcome, wantedName, wanted string) []Probl
 		problems = append(problems, Problem{Summary: fmt.Sprintf("the exit status is %d, but %d in %s", o.status, other.status, other.mode)})
 	}
 	return problems
+}
+
+// asSavedOnUnix undoes what an editor or a checkout on Windows may do to a file.
+func asSavedOnUnix(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 }
 
 var (

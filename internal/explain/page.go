@@ -11,7 +11,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/neap-lua/neap/ownership"
@@ -50,12 +49,6 @@ type link struct{ Target, Place, Text string }
 // excerpt is the C of one line of Lua.
 type excerpt struct{ Place, Text string }
 
-// luaLine is a line of a module.
-type luaLine struct {
-	file   string
-	number int
-}
-
 // WritePage writes a report, with the C that was generated for the same program.
 func WritePage(w io.Writer, report *ownership.Report, c string) error {
 	p := pager{statements: statementsByLine(c), indexes: map[string]int{}}
@@ -67,31 +60,6 @@ func WritePage(w io.Writer, report *ownership.Report, c string) error {
 		modules = append(modules, p.module(source))
 	}
 	return template.Must(template.New("").Parse(pageTemplate)).Execute(w, modules)
-}
-
-var lineMark = regexp.MustCompile(`^#line (\d+)(?: (".*"))?$`)
-
-// statementsByLine returns the statements of function bodies, by the line that their marks give.
-func statementsByLine(c string) map[luaLine][]string {
-	statements := map[luaLine][]string{}
-	var at luaLine
-	for text := range strings.SplitSeq(c, "\n") {
-		switch mark := lineMark.FindStringSubmatch(text); {
-		case mark != nil:
-			at.number, _ = strconv.Atoi(mark[1]) // the pattern allows only digits
-			if file, err := strconv.Unquote(strings.ReplaceAll(mark[2], `\?`, "?")); err == nil {
-				at.file = file
-			}
-		case text == "}" || (strings.HasSuffix(text, "{") && text[0] != ' '):
-			at.number = 0 // what follows is no statement until the next mark
-		case at.number > 0:
-			if statement, ok := strings.CutPrefix(text, "    "); ok {
-				statements[at] = append(statements[at], statement)
-			}
-			at.number++
-		}
-	}
-	return statements
 }
 
 type pager struct {
