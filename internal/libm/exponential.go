@@ -11,13 +11,22 @@ const (
 	logFirst = logSteps * 3 / 4
 )
 
-// powers[i] is 2^(i/expSteps).
-var powers = func() (table [expSteps]pair) {
+// The polynomial 1 + r + ... of degree 5 whose largest distance from e^r is least, for
+// |r| up to log(2)/256. Remez's algorithm gives these terms, and a distance of 2^-65.4.
+const (
+	expQuadratic = 0x1.ffffffffffdbdp-2
+	expCubic     = 0x1.555555555543cp-3
+	expQuartic   = 0x1.55555cf1ac2eap-5
+	expQuintic   = 0x1.11111679ff751p-7
+)
+
+// powers[i] is 2^(i/expSteps), as value * (1 + excess).
+var powers = func() (table [expSteps]struct{ value, excess float64 }) {
 	x := pair{ln2High / expSteps, ln2Low / expSteps}
-	root := series(pair{1, 0}, func(n float64) pair { return x.over(pair{n, 0}) })
-	table[0] = pair{1, 0}
-	for i := 1; i < expSteps; i++ {
-		table[i] = table[i-1].times(root)
+	root, power := series(pair{1, 0}, func(n float64) pair { return x.over(pair{n, 0}) }), pair{1, 0}
+	for i := range table {
+		table[i].value, table[i].excess = power.high, power.low/power.high
+		power = power.times(root)
 	}
 	return table
 }()
@@ -45,34 +54,30 @@ func exp(x pair) float64 {
 	if !(math.Abs(x.high) < 750) {
 		return math.Exp(x.high) // zero, infinity or NaN
 	}
-	whole, steps := nearest(x.high * (expSteps / math.Ln2))
-	head := math.FMA(whole, -ln2High/expSteps, x.high)
-	tail := x.low - whole*(ln2Low/expSteps)
-	r := head + tail
-	square := r * r
-	tail += square * (1.0/2 + r*(1.0/6) + square*(1.0/24+r*(1.0/120)+square*(1.0/720)))
-
-	power := powers[steps&(expSteps-1)]
-	product := exactProduct(power.high, head)
-	result := orderedSum(power.high, product.high)
-	result.low += product.low + power.low + power.low*r + power.high*tail
+	whole, steps := nearestProduct(x.high, expSteps/math.Ln2)
+	r := math.FMA(whole, -ln2Low/expSteps, math.FMA(whole, -ln2High/expSteps, x.high)) + x.low
+	square := float64(r * r)
+	power := &powers[steps&(expSteps-1)]
+	excess := math.FMA(square, math.FMA(r, expCubic, expQuadratic), power.excess+r)
+	excess = math.FMA(float64(square*square), math.FMA(r, expQuintic, expQuartic), excess)
 
 	switch exponent := steps >> 7; {
+	case x.high <= -512:
+		return scaleDown(power.value*powerOfTwo(exponent+1022), excess) * 0x1p-1022
 	case exponent > 1000:
-		return result.rounded() * powerOfTwo(exponent-1000) * 0x1p1000
-	case exponent < -1000:
-		return scaleDown(result, powerOfTwo(exponent+1022)) * 0x1p-1022
+		return math.FMA(power.value, excess, power.value) * powerOfTwo(exponent-1000) * 0x1p1000
 	default:
-		return result.rounded() * powerOfTwo(exponent)
+		return math.FMA(power.value, excess, power.value) * powerOfTwo(exponent)
 	}
 }
 
-// scaleDown returns x * scale. Below 1 it rounds to a multiple of 2^-52, so that a subnormal result is rounded once.
-func scaleDown(x pair, scale float64) float64 {
-	if scaled := x.rounded() * scale; scaled >= 1 {
-		return scaled
+// scaleDown returns x + x * excess. Below 1 it rounds to a multiple of 2^-52, so that a subnormal result is rounded once.
+func scaleDown(x, excess float64) float64 {
+	sum := orderedSum(x, float64(x*excess))
+	if sum.high >= 1 {
+		return sum.high
 	}
-	return pair{1, 0}.plus(pair{x.high * scale, x.low * scale}).high - 1
+	return pair{1, 0}.plus(sum).high - 1
 }
 
 func isPositiveFinite(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
@@ -117,7 +122,7 @@ func log(x float64) pair {
 	bits := math.Float64bits(x)
 	shift := int64(bits-math.Float64bits(0.75)) >> 52
 	significand := math.Float64frombits(bits - uint64(shift)<<52)
-	_, index := nearest(significand * logSteps)
+	_, index := nearestProduct(significand, logSteps)
 	entry := &logs[index-logFirst]
 
 	product := exactProduct(significand, entry.inverse)
@@ -142,14 +147,12 @@ func Pow(x, y float64) float64 {
 		return x * x
 	case !isPositiveFinite(magnitude) || !(math.Abs(y) <= math.MaxFloat64):
 		return math.Pow(x, y)
-	case y == 0.5:
-		return math.Sqrt(x)
 	case x < 0 && y != math.Trunc(y):
 		return math.NaN()
 	}
 	logarithm := log(magnitude)
 	product := exactProduct(y, logarithm.high)
-	result := exp(pair{product.high, product.low + y*logarithm.low})
+	result := exp(pair{product.high, math.FMA(y, logarithm.low, product.low)})
 	if x < 0 && math.Abs(y) < 1<<53 && int64(y)&1 != 0 {
 		return -result
 	}

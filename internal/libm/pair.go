@@ -1,10 +1,14 @@
 // Package libm has the elementary functions that Lua takes from C.
 //
-// Go's math package is often wrong in the last bit, where a good C library
-// nearly always gives the nearest float. These functions do too, so that the VM
-// prints what native code prints. Each reduces its argument to a table entry and
-// a small remainder, and sums the leading terms of a series in pairs of floats
-// (Dekker's double-length arithmetic), rounding once at the end.
+// The VM has to print what native code prints, and Go's math package is often wrong
+// in the last bit. Each function here reduces its argument to a table entry and a
+// small remainder, and then does one of two things:
+//
+//   - Exp, Pow, Sin and Cos round where the GNU C library's algorithms do on a
+//     processor with fused multiply-add, and so make the same small errors.
+//   - The others sum in pairs of floats (Dekker's double-length arithmetic) and round
+//     once, which nearly always gives the nearest float. That library's errors in
+//     these come from tables of points that were found by search, and cannot be derived.
 //
 // The tables are computed when the program starts, and never change. An explicit
 // float64 conversion marks a product that must not be fused into a sum.
@@ -31,8 +35,6 @@ func exactProduct(a, b float64) pair {
 	product := float64(a * b)
 	return pair{product, math.FMA(a, b, -product)}
 }
-
-func (p pair) rounded() float64 { return p.high + p.low }
 
 func (p pair) negated() pair { return pair{-p.high, -p.low} }
 
@@ -66,10 +68,10 @@ func fraction(numerator, denominator float64) pair {
 	return pair{numerator, 0}.over(pair{denominator, 0})
 }
 
-// nearest rounds x, which is below 2^51 in magnitude, to a whole number.
-func nearest(x float64) (float64, int) {
+// nearestProduct rounds x * y, which is below 2^51 in magnitude, to a whole number.
+func nearestProduct(x, y float64) (float64, int) {
 	const shift = 0x1.8p52
-	shifted := float64(x) + shift
+	shifted := math.FMA(x, y, shift)
 	return shifted - shift, int(int64(math.Float64bits(shifted) - math.Float64bits(shift)))
 }
 
