@@ -101,10 +101,11 @@ local function search_path(name, path, dot, separator)
 end
 
 function package.searchpath(...)
-  local name, path = string_argument("searchpath", 1, ...), string_argument("searchpath", 2, ...)
   local _, _, dot, separator = ...
-  dot = dot == nil and "." or string_argument("searchpath", 3, ...)
   separator = separator == nil and host.separator or string_argument("searchpath", 4, ...)
+  dot = dot == nil and "." or string_argument("searchpath", 3, ...)
+  local path = string_argument("searchpath", 2, ...)
+  local name = string_argument("searchpath", 1, ...)
   return pass(search_path(name, path, dot, separator))
 end
 

@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#include "text.h"
-
 static void resize(Buffer *buffer, size_t capacity) {
     Value *slot = rt_held(buffer->slot);
     String *string = buffer->bytes == buffer->initial ? rt_try_new_long_string(capacity)

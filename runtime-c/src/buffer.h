@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "hold.h"
+#include "text.h"
 
 typedef struct Buffer {
     char *bytes;
@@ -36,7 +37,7 @@ static inline char *rt_buffer_reserve(Buffer *buffer, size_t more) {
 }
 
 static inline void rt_buffer_add(Buffer *buffer, const char *bytes, size_t length) {
-    memcpy(rt_buffer_reserve(buffer, length), bytes, length);
+    rt_copy_bytes(rt_buffer_reserve(buffer, length), bytes, length);
     buffer->length += length;
 }
 
@@ -47,6 +48,12 @@ static inline void rt_buffer_add_char(Buffer *buffer, char byte) {
 
 static inline void rt_buffer_add_text(Buffer *buffer, const char *text) {
     rt_buffer_add(buffer, text, strlen(text));
+}
+
+// Adds what tostring gives.
+static inline void rt_buffer_add_number(Buffer *buffer, Scalar number) {
+    char *text = rt_buffer_reserve(buffer, RT_NUMBER_TEXT_SIZE);
+    buffer->length += rt_format_number(text, number);
 }
 
 // Adds what printf would print.

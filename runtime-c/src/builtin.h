@@ -92,6 +92,18 @@ Results rt_run_builtin_cold(Results (*body)(Arguments), Closure *self, int count
     RT_BUILTIN_THUNK(library, name, library##_##name##_thunk);                                               \
     static inline Results library##_##name##_body(RT_UNUSED Arguments args)
 
+// The same for a function that tries quick(args) first, which needs no frame since it cannot raise or run
+// Lua code. The body runs only if that gives failure.
+#define RT_QUICK_BUILTIN(library, name, quick)                                                               \
+    static Results library##_##name##_body(Arguments args);                                                  \
+    static Results library##_##name##_thunk(Closure *self, int count, const Value *items) {                  \
+        Results results = quick((Arguments){items, count});                                                  \
+        if (RT_LIKELY(results.tag != TAG_FAILURE)) return results;                                           \
+        return rt_run_builtin_cold(library##_##name##_body, self, count, items);                             \
+    }                                                                                                        \
+    RT_BUILTIN_THUNK(library, name, library##_##name##_thunk);                                               \
+    static Results library##_##name##_body(Arguments args)
+
 // Makes a closure of an RT_BUILTIN_CLOSURE, retaining info->capture_count upvalues.
 Owned rt_new_builtin(const FunctionInfo *info, const Value *upvalues);
 

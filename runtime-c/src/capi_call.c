@@ -2,7 +2,7 @@
 //
 // A call runs in the running coroutine, whichever thread's stack its operands are on.
 #include "capi.h"
-#include "segment_call.h"
+#include "control.h"
 
 #define FEW_ARGUMENTS 8
 
@@ -24,9 +24,26 @@ static Value run_call(Value pointer) {
     return rt_settle(rt_invoke(rt_load(&call->callee), call->count, call->args));
 }
 
-// Lua code would leave a host's own stack at its first test of the limit. This is quicker.
-RT_INLINE Value run_from_host(Value pointer) {
-    return rt_run_on_segment(rt_push_segment(0), run_call, pointer);
+// Lua code would leave a host's own stack at its first test of the limit. It is quicker to start it on
+// the main thread's first segment, which opening the state has mapped.
+RT_INLINE Results call_from_host(Coroutine *main, Call *call, Context *save) {
+    Segment *first = rt->control->stacks.first;
+    rt_use_segment(main, first);
+    rt_note_frames_dead(first, first);
+    rt_note_segment(first);
+    Results results = rt_context_call(rt_pointer(TAG_LIGHT_USERDATA, call), save, first, run_call);
+    rt_note_segment(NULL);
+    if (RT_LIKELY(main->segment == first)) rt_use_segment(main, NULL); // or else an error has been caught
+    return results;
+}
+
+RT_INLINE Status call_protected(Call *call, Borrowed handler, Results *outcome) {
+    Coroutine *running = rt->running;
+    if (running->segment != NULL) return rt_catch(rt_run_nested_call, call, handler, outcome);
+    Catcher catcher;
+    rt_start_catching(running, &catcher, handler);
+    rt_put(outcome, call_from_host(running, call, &catcher.context));
+    return rt_stop_catching(running, &catcher);
 }
 
 // Calls the function below the arguments, and leaves its results or its error in place of them all.
@@ -36,12 +53,10 @@ RT_INLINE Status call(ValueStack *stack, int count, int wanted, bool is_protecte
     const Value *args = pin_arguments(stack, count, few);
     Results results;
     Status status = STATUS_OK;
-    bool is_from_host = rt->running->segment == NULL;
     if (is_protected)
-        status = rt_catch(is_from_host ? run_from_host : rt_run_nested_call, &(Call){callee, args, count},
-                          handler, &results);
-    else if (is_from_host)
-        results = run_from_host(rt_pointer(TAG_LIGHT_USERDATA, &(Call){callee, args, count}));
+        status = call_protected(&(Call){callee, args, count}, handler, &results);
+    else if (rt->running->segment == NULL)
+        results = call_from_host(rt->running, &(Call){callee, args, count}, &(Context){NULL});
     else
         results = rt_settle(rt_invoke(callee, count, args));
     stack->base = base;

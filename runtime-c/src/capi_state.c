@@ -29,7 +29,8 @@ static void panic(Owned error) {
 void rt_open_c_api(void) {
     if (rt->c_api != NULL) return;
     Userdata *owner = rt_new_library_state("neap.c_api", sizeof(CApi), API_VALUES);
-    for (int i = 0; i < API_STRING_METATABLE; i++) owner->values[i] = rt_table(rt_new_sized_table(0, 0));
+    for (int i = 0; i < API_STRING_METATABLE; i++)
+        owner->values[i] = rt_table(rt_new_table(NULL, i == API_GLOBALS ? rt->globals->slot_room : 0, 0));
     rt->c_api = owner->bytes;
     *rt->c_api = (CApi){.owner = owner, .registry = rt_table(rt->registry), .allocate = allocate_from_system};
     ((Files *)rt->files->bytes)->close_foreign = close_foreign_file;

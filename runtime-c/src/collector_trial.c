@@ -103,7 +103,7 @@ size_t rt_run_trial(Collector *collector) {
     destroy_orphans(&collector->orphans);
     size_t freed = (size_t)(rt->freed_bytes - freed_before);
     collector->collected_bytes += freed;
-    rt_sort_blocks(freed);
+    if (!collector->is_closing) rt_sort_blocks(freed);
     return member_count;
 }
 

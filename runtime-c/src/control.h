@@ -8,6 +8,8 @@
 // How deep protected calls, message handlers and resumes may nest, all together.
 #define RT_MAX_NESTING 200
 
+#define RT_LOCALE_CATEGORIES 12
+
 // What coroutine.status tells apart.
 typedef enum {
     ACTIVITY_RUNNING,
@@ -35,6 +37,7 @@ typedef struct Control {
     // Settings that collectgarbage remembers, and that change nothing.
     bool is_generational;
     int step_multiplier;
+    uint8_t locales[RT_LOCALE_CATEGORIES]; // and those of os.setlocale
 } Control;
 
 // A frame in which the runtime owns one value across a call.
@@ -119,27 +122,35 @@ typedef struct Call {
 // Makes a settled Call, which `call` points to, one level of nesting deeper.
 Value rt_run_nested_call(Value call);
 
+// The two ends of a protected call. What runs between them saves catcher->context first.
+RT_INLINE void rt_start_catching(Coroutine *running, Catcher *catcher, Borrowed handler) {
+    catcher->previous = running->catcher;
+    catcher->frame = rt->frame;
+    catcher->segment = running->segment;
+    rt_put(&catcher->handler, handler);
+    catcher->held = running->held.count;
+    catcher->held_base = running->held.base;
+    catcher->unyieldable = running->unyieldable;
+    catcher->nesting = running->nesting;
+    catcher->tail_budget = rt->tail_budget;
+    catcher->status = STATUS_OK;
+    running->catcher = catcher;
+}
+
+RT_INLINE Status rt_stop_catching(Coroutine *running, const Catcher *catcher) {
+    running->catcher = catcher->previous;
+    running->nesting = catcher->nesting;
+    if (RT_UNLIKELY(running->segment != catcher->segment)) rt_return_to_segment(catcher->segment);
+    return catcher->status;
+}
+
 // Runs run(argument), and catches its errors as rt_protect does.
 RT_INLINE Status rt_catch(Continuation run, void *argument, Borrowed handler, Results *outcome) {
     Coroutine *running = rt->running;
     Catcher catcher;
-    catcher.previous = running->catcher;
-    catcher.frame = rt->frame;
-    catcher.segment = running->segment;
-    rt_put(&catcher.handler, handler);
-    catcher.held = running->held.count;
-    catcher.held_base = running->held.base;
-    catcher.unyieldable = running->unyieldable;
-    catcher.nesting = running->nesting;
-    catcher.tail_budget = rt->tail_budget;
-    catcher.status = STATUS_OK;
-    running->catcher = &catcher;
-    Value pointer = rt_pointer(TAG_LIGHT_USERDATA, argument);
-    rt_put(outcome, rt_context_call(pointer, &catcher.context, NULL, run));
-    running->catcher = catcher.previous;
-    running->nesting = catcher.nesting;
-    if (RT_UNLIKELY(running->segment != catcher.segment)) rt_return_to_segment(catcher.segment);
-    return catcher.status;
+    rt_start_catching(running, &catcher, handler);
+    rt_put(outcome, rt_context_call(rt_pointer(TAG_LIGHT_USERDATA, argument), &catcher.context, NULL, run));
+    return rt_stop_catching(running, &catcher);
 }
 
 // Pops the running coroutine's frames down to `floor`. A __close is given *error, which is owned,

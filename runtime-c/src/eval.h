@@ -124,6 +124,14 @@ RT_RUNS_LUA void rt_export_ops(Table *ops, Table *modes);
 // The Thunk of every loaded function.
 Results rt_run_prototype(Closure *self, int count, const Value *args);
 
+// What a frame, which may be NULL, is in the middle of; NULL unless it is a loaded function's.
+RT_INLINE const Instruction *rt_running_instruction(const Frame *frame) {
+    if (frame == NULL || frame->map == NULL || !frame->map->records_closure ||
+        frame->map->functions[0]->code != rt_run_prototype)
+        return NULL;
+    return &((const Prototype *)frame->closure->info)->code[frame->site];
+}
+
 // A closure can have UINT8_MAX captures, so one with that many upvalues cannot hold its
 // prototype, which the registry keeps instead.
 RT_INLINE bool rt_holds_prototype(const FunctionInfo *info) { return info->capture_count < UINT8_MAX; }

@@ -322,12 +322,8 @@ RT_INLINE Value *spent_arguments(const Closure *callee, const Value *args) {
         callee = frame->closure;
         frame = frame->caller;
     }
-    if (frame == NULL || frame->map == NULL || !frame->map->records_closure ||
-        frame->map->functions[0]->code != rt_run_prototype)
-        return NULL;
-    const Prototype *caller = (const Prototype *)frame->closure->info;
-    const Instruction *in = &caller->code[frame->site];
-    if (in->op != OP_CALL && in->op != OP_TAIL_CALL) return NULL;
+    const Instruction *in = rt_running_instruction(frame);
+    if (in == NULL || (in->op != OP_CALL && in->op != OP_TAIL_CALL)) return NULL;
     Value *called = (Value *)((char *)rt_frame_slots(frame) + in->a);
     uintptr_t index = ((uintptr_t)args - (uintptr_t)(called + 1)) / sizeof(Value);
     bool is_spent = index <= (uintptr_t)in->b && rt_is_function(*called) && called->as.closure == callee;

@@ -7,7 +7,7 @@
 
 #include "heap.h"
 
-#define RT_PAGE_SIZE ((size_t)8192)
+#define RT_PAGE_SIZE ((size_t)4096)
 
 typedef struct Page {
     struct Page *next, *previous; // among the empty pages, or those of its class with sorted blocks
@@ -42,6 +42,7 @@ typedef struct Heap {
     Page *empty_pages;
     Page *sorted_pages[RT_CLASS_COUNT];
     unsigned class_to_sort;
+    size_t slack; // more bytes that may lie free before sorting is worth while
 
     Large large; // heads a ring of the large objects
 

@@ -1,24 +1,12 @@
 // The basic functions, other than `load` and its kin (lib_package.c).
-//
-// The commonest have a quick path that needs no frame, since it cannot raise.
 #include <ctype.h>
 #include <stdio.h>
 
+#include "arithmetic.h"
 #include "collector.h"
 #include "control.h"
 #include "levels.h"
 #include "libraries.h"
-
-// Defines a builtin that tries quick(args) first, and runs its body only if that gives failure.
-#define QUICK_BUILTIN(name, quick)                                                                           \
-    static Results name##_body(Arguments args);                                                              \
-    static Results name##_thunk(Closure *self, int count, const Value *items) {                              \
-        Results results = quick((Arguments){items, count});                                                  \
-        if (RT_LIKELY(results.tag != TAG_FAILURE)) return results;                                           \
-        return rt_run_builtin_cold(name##_body, self, count, items);                                         \
-    }                                                                                                        \
-    RT_BUILTIN_THUNK(base, name, name##_thunk);                                                              \
-    static Results name##_body(Arguments args)
 
 static RT_NORETURN void raise_at(Borrowed error, int64_t level) {
     rt_retain(error);
@@ -32,7 +20,7 @@ RT_INLINE Results assert_holds(Arguments args) {
     return rt_is_truthy(rt_argument(args, 1)) ? rt_retain_all(args.count, args.items) : rt_failure();
 }
 
-QUICK_BUILTIN(assert, assert_holds) {
+RT_QUICK_BUILTIN(base, assert, assert_holds) {
     rt_check_any(args, 1);
     raise_at(args.count >= 2 ? args.items[1] : rt_string(rt_constant("assertion failed!")), 1);
 }
@@ -74,7 +62,7 @@ RT_INLINE Results select_plainly(Arguments args) {
     return index.tag == TAG_INT ? select_from(args, index.as.integer) : rt_failure();
 }
 
-QUICK_BUILTIN(select, select_plainly) {
+RT_QUICK_BUILTIN(base, select, select_plainly) {
     Results results = select_from(args, rt_check_integer(args, 1));
     if (results.tag == TAG_FAILURE) rt_argument_error(1, "index out of range");
     return results;
@@ -84,7 +72,7 @@ RT_INLINE Results type_of_first(Arguments args) {
     return args.count > 0 ? rt_retain(rt_string(rt->type_names[rt_type(rt_load(args.items))])) : rt_failure();
 }
 
-QUICK_BUILTIN(type, type_of_first) { return rt_check_any(args, 1); }
+RT_QUICK_BUILTIN(base, type, type_of_first) { return rt_check_any(args, 1); }
 
 RT_INLINE Results number_text(Arguments args) {
     Value value = rt_argument(args, 1);
@@ -92,7 +80,7 @@ RT_INLINE Results number_text(Arguments args) {
     return rt_string(rt_number_to_string(value));
 }
 
-QUICK_BUILTIN(tostring, number_text) { return rt_string(rt_display(rt_check_any(args, 1))); }
+RT_QUICK_BUILTIN(base, tostring, number_text) { return rt_string(rt_display(rt_check_any(args, 1))); }
 
 static Scalar parse_in_base(const String *text, int base) {
     static const char spaces[] = " \f\n\r\t\v";
@@ -114,7 +102,7 @@ RT_INLINE Results plain_number(Arguments args) {
     return args.count > 0 && rt_argument_is_nil(args, 2) ? rt_to_number(rt_load(args.items)) : rt_failure();
 }
 
-QUICK_BUILTIN(tonumber, plain_number) {
+RT_QUICK_BUILTIN(base, tonumber, plain_number) {
     rt_check_any(args, 1);
     int64_t base = rt_check_integer(args, 2);
     if (!rt_argument_is(args, 1, TAG_STRING)) rt_argument_type_error(args, 1, "string");
@@ -142,12 +130,17 @@ RT_BUILTIN(base, warn) {
     return rt_no_results();
 }
 
-RT_BUILTIN(base, getmetatable) {
-    Table *metatable = rt_get_metatable(rt_check_any(args, 1));
+RT_INLINE Results metatable_of_first(Arguments args) {
+    if (args.count == 0) return rt_failure();
+    Table *metatable = rt_get_metatable(rt_load(args.items));
     if (metatable == NULL) return rt_nil();
-    Value stand_in = rt_metatable_field(metatable, EVENT_METATABLE);
+    Value stand_in = metatable->events & RT_EVENT_BIT(EVENT_METATABLE)
+                         ? rt_metatable_field(metatable, EVENT_METATABLE)
+                         : rt_nil();
     return rt_retain(stand_in.tag != TAG_NIL ? stand_in : rt_table(metatable));
 }
+
+RT_QUICK_BUILTIN(base, getmetatable, metatable_of_first) { return rt_check_any(args, 1); }
 
 RT_INLINE Results set_first_metatable(Arguments args) {
     bool is_set = rt_argument_is(args, 2, TAG_TABLE) && args.items[0].tag == TAG_TABLE &&
@@ -155,7 +148,7 @@ RT_INLINE Results set_first_metatable(Arguments args) {
     return is_set ? rt_retain(rt_load(args.items)) : rt_failure();
 }
 
-QUICK_BUILTIN(setmetatable, set_first_metatable) {
+RT_QUICK_BUILTIN(base, setmetatable, set_first_metatable) {
     Table *table = rt_check_table(args, 1), *metatable = rt_check_metatable(args, 2);
     if (rt_metatable_field(table->metatable, EVENT_METATABLE).tag != TAG_NIL)
         rt_error("cannot change a protected metatable");
@@ -189,14 +182,15 @@ RT_BUILTIN(base, rawset) {
 RT_INLINE Results next_pair(Arguments args) {
     if (!rt_argument_is(args, 1, TAG_TABLE)) return rt_failure();
     Table *table = args.items[0].as.table;
-    int64_t position = rt_table_position_after(table, rt_argument(args, 2));
+    Value key = rt_argument(args, 2), value;
+    if (RT_UNLIKELY(key.tag == TAG_FLOAT) && rt_try_integer(key).tag == TAG_INT) return rt_failure();
+    int64_t position = rt_table_position_after(table, key);
     if (position < 0) return rt_failure();
-    Value key, value;
     if (rt_table_next(table, position, &key, &value) < 0) return rt_nil();
     return rt_results2(rt_retain(key), rt_retain(value));
 }
 
-QUICK_BUILTIN(next, next_pair) {
+RT_QUICK_BUILTIN(base, next, next_pair) {
     rt_check_table(args, 1);
     rt_operation_error("invalid key to 'next'");
 }
@@ -206,7 +200,7 @@ RT_INLINE Results plain_pairs(Arguments args) {
     return rt_results3(rt_light(&rt_builtin_base_next), rt_retain(rt_load(args.items)), rt_nil());
 }
 
-QUICK_BUILTIN(pairs, plain_pairs) {
+RT_QUICK_BUILTIN(base, pairs, plain_pairs) {
     Value object = rt_check_any(args, 1), handler = rt_metamethod(object, EVENT_PAIRS), values[3];
     if (handler.tag == TAG_NIL)
         return rt_results3(rt_light(&rt_builtin_base_next), rt_retain(object), rt_nil());
@@ -216,15 +210,26 @@ QUICK_BUILTIN(pairs, plain_pairs) {
     return rt_results3(values[0], values[1], values[2]);
 }
 
-RT_BUILTIN(base, ipairs_step) {
+RT_INLINE Results next_item(Arguments args) {
+    if (!rt_argument_is(args, 2, TAG_INT) || args.items[0].tag != TAG_TABLE) return rt_failure();
+    int64_t index = (int64_t)((uint64_t)args.items[1].as.integer + 1);
+    Value item = rt_try_get_int(args.items[0].as.table, index);
+    return item.tag == TAG_NIL || item.tag == TAG_FAILURE ? item
+                                                          : rt_results2(rt_int(index), rt_retain(item));
+}
+
+RT_QUICK_BUILTIN(base, ipairs_step, next_item) {
     Value index = rt_int((int64_t)((uint64_t)rt_check_integer(args, 2) + 1));
     Value item = rt_get(args.items[0], index);
     return item.tag == TAG_NIL ? item : rt_results2(index, item);
 }
 
-RT_BUILTIN(base, ipairs) {
-    return rt_results3(rt_light(&rt_builtin_base_ipairs_step), rt_retain(rt_check_any(args, 1)), rt_int(0));
+RT_INLINE Results start_items(Arguments args) {
+    if (args.count == 0) return rt_failure();
+    return rt_results3(rt_light(&rt_builtin_base_ipairs_step), rt_retain(rt_load(args.items)), rt_int(0));
 }
+
+RT_QUICK_BUILTIN(base, ipairs, start_items) { return rt_check_any(args, 1); }
 
 static int optional_int(Arguments args, int position) { return (int)rt_optional_integer(args, position, 0); }
 

@@ -59,9 +59,12 @@ static Activity activity_of(const Coroutine *coroutine) {
     return rt_is_resumable(coroutine) ? ACTIVITY_SUSPENDED : ACTIVITY_DEAD;
 }
 
-RT_BUILTIN(coroutine, status) {
-    return rt_retain(rt_string(rt->control->activity_names[activity_of(check_coroutine(args))]));
+RT_INLINE Results status_of_first(Arguments args) {
+    if (!rt_argument_is(args, 1, TAG_COROUTINE)) return rt_failure();
+    return rt_retain(rt_string(rt->control->activity_names[activity_of(args.items[0].as.coroutine)]));
 }
+
+RT_QUICK_BUILTIN(coroutine, status, status_of_first) { rt_argument_type_error(args, 1, "thread"); }
 
 RT_BUILTIN(coroutine, isyieldable) {
     const Coroutine *coroutine = args.count == 0 ? rt->running : check_coroutine(args);

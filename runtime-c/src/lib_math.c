@@ -86,8 +86,8 @@ RT_BUILTIN(math, fmod) {
         if (divisor == 0) rt_argument_error(2, "zero");
         return rt_int(divisor == -1 ? 0 : args.items[0].as.integer % divisor);
     }
-    double dividend = rt_check_number(args, 1);
-    return rt_float(fmod(dividend, rt_check_number(args, 2)));
+    double divisor = rt_check_number(args, 2); // first, as PUC Lua blames it first
+    return rt_float(fmod(rt_check_number(args, 1), divisor));
 }
 
 RT_INLINE bool is_less(Borrowed a, Borrowed b) {

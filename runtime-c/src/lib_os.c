@@ -1,4 +1,4 @@
-// The os library. Neap always runs in the C locale.
+// The os library, but for setlocale.
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -60,13 +60,6 @@ RT_BUILTIN(os, tmpname) {
     if (descriptor < 0) rt_error("unable to generate a unique filename");
     close(descriptor);
     return rt_c_text_value(name);
-}
-
-RT_BUILTIN(os, setlocale) {
-    static const char *const categories[] = {"all", "collate", "ctype", "monetary", "numeric", "time", NULL};
-    const char *name = rt_optional_text(args, 1, "");
-    rt_check_option(args, 2, "all", categories);
-    return !*name || !strcmp(name, "C") || !strcmp(name, "POSIX") ? rt_c_text_value("C") : rt_nil();
 }
 
 RT_BUILTIN(os, clock) { return rt_float((double)clock() / CLOCKS_PER_SEC); }

@@ -171,7 +171,7 @@ void rt_open_package(void) {
     static const char *const globals[] = {"package", "require", "loadfile", "dofile"};
     HoldMark mark = rt_hold_mark();
     Table *loaded = rt_registry_table("_LOADED");
-    Value host = rt_hold(rt_table(rt_new_sized_table(20, 0)));
+    Value host = rt_hold(rt_table(rt_new_table(NULL, 20, 0)));
     rt_set_functions(host.as.table, primitives);
     rt_raw_set_name(host.as.table, "loaded", rt_table(loaded));
     rt_raw_set_name(host.as.table, "preload", rt_table(rt_registry_table("_PRELOAD")));

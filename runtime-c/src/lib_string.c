@@ -3,14 +3,34 @@
 
 RT_BUILTIN(string, len) { return rt_int((int64_t)rt_check_string(args, 1)->length); }
 
-RT_BUILTIN(string, sub) {
+// The byte at argument 2 of a string, or -1 if that is not plain to see.
+RT_INLINE int byte_at_index(Arguments args) {
+    if (!rt_argument_is(args, 2, TAG_INT) || args.items[0].tag != TAG_STRING) return -1;
+    const String *text = args.items[0].as.string;
+    uint64_t offset = (uint64_t)args.items[1].as.integer - 1;
+    return offset < text->length ? (unsigned char)text->bytes[offset] : -1;
+}
+
+RT_INLINE Results one_character(Arguments args) {
+    int byte = byte_at_index(args);
+    bool is_one =
+        byte >= 0 && rt_argument_is(args, 3, TAG_INT) && args.items[2].as.integer == args.items[1].as.integer;
+    return is_one ? rt_retain(rt_string(rt_character((unsigned char)byte))) : rt_failure();
+}
+
+RT_INLINE Results one_byte(Arguments args) {
+    int byte = args.count == 2 ? byte_at_index(args) : -1;
+    return byte >= 0 ? rt_int(byte) : rt_failure();
+}
+
+RT_QUICK_BUILTIN(string, sub, one_character) {
     String *text = rt_check_string(args, 1);
     size_t start = rt_start_offset(rt_check_integer(args, 2), text->length);
     size_t stop = rt_stop_offset(rt_optional_integer(args, 3, -1), text->length);
     return rt_text_value(text->bytes + start, start < stop ? stop - start : 0);
 }
 
-RT_BUILTIN(string, byte) {
+RT_QUICK_BUILTIN(string, byte, one_byte) {
     String *text = rt_check_string(args, 1);
     int64_t first = rt_optional_integer(args, 2, 1);
     size_t start = rt_start_offset(first, text->length);
@@ -134,5 +154,4 @@ void rt_open_string(void) {
     rt_raw_set_name(metatable, "__index", rt_table(library));
     rt_set_metatable(rt_string(rt->empty_string), metatable);
     rt_release_object(metatable);
-    rt_open_patterns();
 }

@@ -62,10 +62,15 @@ RT_INLINE void allow(const Conversion *conversion, int flags) {
         rt_error("invalid conversion specification: '%%%.*s'", conversion->length, conversion->text);
 }
 
+// A prefix is a sign, "0x" or nothing.
+RT_INLINE size_t prefix_length(const char *prefix) {
+    return prefix[0] == '\0' ? 0 : prefix[1] == '\0' ? 1 : 2;
+}
+
 // Adds a prefix, zeros and a body, with spaces on one side up to the width.
 static void add_padded(Buffer *buffer, const Conversion *conversion, const char *prefix, int zeros,
                        const char *body, size_t length) {
-    size_t used = strlen(prefix) + (size_t)zeros + length;
+    size_t used = prefix_length(prefix) + (size_t)zeros + length;
     size_t spaces = (size_t)conversion->width > used ? (size_t)conversion->width - used : 0;
     char *out = rt_buffer_reserve(buffer, used + spaces);
     buffer->length += used + spaces;
@@ -75,7 +80,7 @@ static void add_padded(Buffer *buffer, const Conversion *conversion, const char 
     }
     while (*prefix) *out++ = *prefix++;
     if (zeros > 0) memset(out, '0', (size_t)zeros);
-    memcpy(out + zeros, body, length);
+    rt_copy_bytes(out + zeros, body, length);
 }
 
 static const char *sign_of(const Conversion *conversion, bool is_negative) {
@@ -86,7 +91,7 @@ static const char *sign_of(const Conversion *conversion, bool is_negative) {
 // How many zeros fill the width, if the conversion asks for them.
 static int filling_zeros(const Conversion *conversion, const char *prefix, int length) {
     if ((conversion->flags & (FLAG_ZERO | FLAG_LEFT)) != FLAG_ZERO) return 0;
-    int zeros = conversion->width - (int)strlen(prefix) - length;
+    int zeros = conversion->width - (int)prefix_length(prefix) - length;
     return zeros > 0 ? zeros : 0;
 }
 
@@ -101,6 +106,10 @@ static char *write_decimal(char *stop, uint64_t number) {
 }
 
 static void add_integer(Buffer *buffer, const Conversion *conversion, int64_t integer) {
+    if (conversion->length == 1 && conversion->letter == 'd') {
+        rt_buffer_add_number(buffer, rt_int(integer));
+        return;
+    }
     char digits[24], *stop = digits + sizeof digits, *start;
     const char *prefix = "";
     bool is_marked = conversion->flags & FLAG_ALTERNATE;
@@ -201,8 +210,7 @@ static void add_literal(Buffer *buffer, Borrowed value, int position) {
 
 static void add_string(Buffer *buffer, const Conversion *conversion, Borrowed value, int position) {
     if (conversion->length == 1 && rt_is_number(value) && !rt->metatables[TYPE_NUMBER]) {
-        char *out = rt_buffer_reserve(buffer, RT_NUMBER_TEXT_SIZE);
-        buffer->length += rt_format_number(out, value);
+        rt_buffer_add_number(buffer, value);
         return;
     }
     String *text = rt_hold(rt_string(rt_display(value))).as.string;

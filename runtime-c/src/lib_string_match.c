@@ -21,7 +21,7 @@ typedef struct CachedPattern {
     bool may_anchor;
 } CachedPattern;
 
-// The bytes of rt->patterns, whose values are the texts.
+// The bytes of rt->patterns, which is made when it is first needed. Its values are the texts.
 typedef struct PatternCache {
     CachedPattern places[LONG_PLACE + 1];
     Match match;
@@ -32,7 +32,7 @@ static void free_patterns(void *bytes) {
     for (int i = 0; i <= LONG_PLACE; i++) free(cache->places[i].pattern);
 }
 
-void rt_open_patterns(void) {
+static RT_NOINLINE void open_cache(void) {
     rt->patterns = rt_new_library_state("neap.patterns", sizeof(PatternCache), LONG_PLACE + 1);
     rt->patterns->dispose = free_patterns;
 }
@@ -80,6 +80,7 @@ static RT_NOINLINE const Pattern *compile(size_t place, String *text, bool may_a
 
 RT_INLINE const Pattern *compiled(String *text, bool may_anchor) {
     size_t place = 2 * (size_t)((uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PAIR_BITS));
+    if (RT_UNLIKELY(rt->patterns == NULL)) open_cache();
     if (RT_LIKELY(holds(place, text, may_anchor))) return cache()->places[place].pattern;
     if (holds(place + 1, text, may_anchor)) return cache()->places[place + 1].pattern;
     return compile(place, text, may_anchor);
@@ -218,11 +219,6 @@ RT_INLINE void add_span(Buffer *buffer, Span span) {
     rt_buffer_add(buffer, span.start, (size_t)(span.stop - span.start));
 }
 
-static void add_number(Buffer *buffer, Scalar number) {
-    char *text = rt_buffer_reserve(buffer, RT_NUMBER_TEXT_SIZE);
-    buffer->length += rt_format_number(text, number);
-}
-
 // Adds a replacement string in which '%' refers to captures.
 static void expand(Buffer *buffer, const Found *found, const String *template) {
     const char *next = template->bytes, *stop = next + template->length;
@@ -235,7 +231,7 @@ static void expand(Buffer *buffer, const Found *found, const String *template) {
         } else if (byte < '1' || byte > '9') {
             rt_error("invalid use of '%%' in replacement string");
         } else if (is_position(found, byte - '1')) {
-            add_number(buffer, capture(found, byte - '1'));
+            rt_buffer_add_number(buffer, capture(found, byte - '1'));
         } else {
             add_span(buffer, capture_span(found, byte - '1'));
         }
@@ -254,7 +250,7 @@ static bool add_computed(Buffer *buffer, const Found *found, Borrowed source) {
     if (value.tag == TAG_STRING)
         rt_buffer_add(buffer, value.as.string->bytes, value.as.string->length);
     else if (rt_is_number(value))
-        add_number(buffer, value);
+        rt_buffer_add_number(buffer, value);
     else if (rt_is_truthy(value))
         rt_error("invalid replacement value (a %s)", rt_type_name(value));
     while (rt_hold_mark() > mark) rt_release(rt_unhold());

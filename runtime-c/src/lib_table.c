@@ -39,7 +39,14 @@ static void open_gap(Borrowed list, int64_t index, int64_t last) {
     for (; last > index; last--) copy_item(list, last - 1, list, last);
 }
 
-RT_BUILTIN(table, insert) {
+RT_INLINE Results append_plainly(Arguments args) {
+    bool is_appended = args.count == 2 && args.items[1].tag != TAG_NIL &&
+                       rt_list_is_plain(rt_load(args.items)) &&
+                       rt_try_append(args.items[0].as.table, rt_load(&args.items[1]));
+    return is_appended ? rt_no_results() : rt_failure();
+}
+
+RT_QUICK_BUILTIN(table, insert, append_plainly) {
     Value list = rt_check_list(args, 1, LIST_READ | LIST_WRITE | LIST_LENGTH);
     int64_t length = rt_list_length(list), end = rt_int_add(length, 1), index = end;
     if (args.count == 3) {

@@ -71,58 +71,76 @@ static bool try_sort_by_keys(Value *items, size_t count) {
     return true;
 }
 
-// The order function may change the list, so the items in hand are owned by three held slots.
-typedef enum { HAND_LEFT, HAND_RIGHT, HAND_PIVOT, HAND_COUNT } Hand;
+// The order function may change the list, so the items in hand are owned by a pack. Any two that are
+// compared lie side by side there, as its arguments.
+typedef enum { HAND_LEFT, HAND_PIVOT, HAND_RIGHT } Hand;
 
 typedef struct Sort {
-    Value list, order;
-    HoldMark hands;
+    Value list;
+    Closure *order; // NULL for `<`
+    Value *hands;
 } Sort;
 
-RT_INLINE Borrowed pick_up(const Sort *sort, Hand hand, int64_t index) {
-    Value item = rt_list_get(sort->list, index);
-    rt_replace(rt_held(sort->hands + hand), item);
-    return item;
+RT_INLINE void pick_up(const Sort *sort, Hand hand, int64_t index) {
+    rt_replace(&sort->hands[hand], rt_list_get(sort->list, index));
 }
 
-static void put_down(const Sort *sort, int64_t index, Borrowed item, int64_t other_index, Borrowed other) {
-    rt_list_set(sort->list, index, item);
-    rt_list_set(sort->list, other_index, other);
+// Where the list has the very item that is in a hand; NULL if that is not plain to see.
+RT_INLINE Value *place_of(const Sort *sort, Hand hand, int64_t index) {
+    if (sort->list.tag != TAG_TABLE || index > rt_table_length(sort->list.as.table) || index < 1) return NULL;
+    Value *place = &rt_table_items(sort->list.as.table)[index - 1], item = rt_load(&sort->hands[hand]);
+    return place->tag == item.tag && place->as.integer == item.as.integer && item.tag != TAG_NIL ? place
+                                                                                                 : NULL;
 }
 
-RT_INLINE bool is_less(const Sort *sort, Borrowed a, Borrowed b) {
-    if (sort->order.tag == TAG_NIL) return rt_lt(a, b);
-    Value pair[2];
-    rt_put(&pair[0], a);
-    rt_put(&pair[1], b);
-    Value answer = rt_first(rt_call(sort->order, 2, pair));
-    rt_release(answer);
+// Puts two items down, each at the index that the other was picked up from.
+RT_INLINE void swap(const Sort *sort, Hand hand, int64_t index, Hand other_hand, int64_t other_index) {
+    Value item = rt_load(&sort->hands[hand]), other = rt_load(&sort->hands[other_hand]);
+    Value *place = place_of(sort, hand, index), *other_place = place_of(sort, other_hand, other_index);
+    if (RT_LIKELY(place != NULL && other_place != NULL)) {
+        rt_put(place, other);
+        rt_put(other_place, item);
+    } else {
+        rt_set(sort->list, rt_int(index), other);
+        rt_set(sort->list, rt_int(other_index), item);
+    }
+}
+
+// Whether the item in a hand is less than that in the next.
+RT_INLINE bool is_less(const Sort *sort, Hand hand) {
+    Closure *order = sort->order;
+    const Value *pair = &sort->hands[hand];
+    if (order == NULL) return rt_lt(rt_load(&pair[0]), rt_load(&pair[1]));
+    Results answer =
+        RT_UNLIKELY(rt_stack_is_low(0)) ? rt_call_with_stack(0, order, 2, pair) : order->code(order, 2, pair);
+    if (RT_UNLIKELY(answer.tag >= TAG_COUNTED)) rt_release(answer = rt_first(answer));
     return rt_is_truthy(answer);
 }
 
 // Swaps two items if the later is less. Returns whether it did.
 static bool order_pair(const Sort *sort, int64_t earlier, int64_t later) {
-    Value left = pick_up(sort, HAND_LEFT, earlier), right = pick_up(sort, HAND_RIGHT, later);
-    if (!is_less(sort, right, left)) return false;
-    put_down(sort, earlier, right, later, left);
+    pick_up(sort, HAND_PIVOT, earlier);
+    pick_up(sort, HAND_LEFT, later);
+    if (!is_less(sort, HAND_LEFT)) return false;
+    swap(sort, HAND_PIVOT, earlier, HAND_LEFT, later);
     return true;
 }
 
 // Splits the items between `low` and `high` around the one at `middle`, and returns where that ends up.
 static int64_t split(const Sort *sort, int64_t low, int64_t middle, int64_t high) {
-    Value pivot = pick_up(sort, HAND_PIVOT, middle);
-    put_down(sort, middle, pick_up(sort, HAND_LEFT, high - 1), high - 1, pivot);
+    pick_up(sort, HAND_PIVOT, middle);
+    pick_up(sort, HAND_LEFT, high - 1);
+    swap(sort, HAND_PIVOT, middle, HAND_LEFT, high - 1);
     for (int64_t up = low, down = high - 1;;) {
-        Value left, right;
-        while (is_less(sort, left = pick_up(sort, HAND_LEFT, ++up), pivot))
+        while (pick_up(sort, HAND_LEFT, ++up), is_less(sort, HAND_LEFT))
             if (up == high - 1) rt_error("invalid order function for sorting");
-        while (is_less(sort, pivot, right = pick_up(sort, HAND_RIGHT, --down)))
+        while (pick_up(sort, HAND_RIGHT, --down), is_less(sort, HAND_PIVOT))
             if (down < up) rt_error("invalid order function for sorting");
         if (down < up) {
-            put_down(sort, high - 1, left, up, pivot);
+            swap(sort, HAND_PIVOT, high - 1, HAND_LEFT, up);
             return up;
         }
-        put_down(sort, up, right, down, left);
+        swap(sort, HAND_LEFT, up, HAND_RIGHT, down);
     }
 }
 
@@ -153,11 +171,11 @@ RT_BUILTIN(table, sort) {
     int64_t length = rt_list_length(list);
     if (length < 2) return rt_no_results();
     if (length >= INT32_MAX) rt_argument_error(1, "array too big");
-    Sort sort = {list, rt_argument_is_nil(args, 2) ? rt_nil() : rt_check_function(args, 2), rt_hold_mark()};
-    if (sort.order.tag == TAG_NIL && list.tag == TAG_TABLE && length <= rt_table_length(list.as.table) &&
+    Closure *order = rt_argument_is_nil(args, 2) ? NULL : rt_check_function(args, 2).as.closure;
+    if (order == NULL && list.tag == TAG_TABLE && length <= rt_table_length(list.as.table) &&
         try_sort_by_keys(rt_table_items(list.as.table), (size_t)length))
         return rt_no_results();
-    for (int hand = 0; hand < HAND_COUNT; hand++) rt_hold(rt_nil());
-    quicksort(&sort, 1, length, 0);
+    Pack *hands = rt_hold(rt_results3(rt_nil(), rt_nil(), rt_nil())).as.pack;
+    quicksort(&(Sort){list, order, hands->items}, 1, length, 0);
     return rt_no_results();
 }

@@ -84,12 +84,9 @@ size_t rt_try_format_magnitude(char *text, double number, char letter, int preci
 // Writes the UTF-8 form of a code below 2^31, and returns its length.
 size_t rt_encode_utf8(char bytes[6], uint32_t code);
 
-// Makes the cache of compiled patterns.
-void rt_open_patterns(void);
-
 extern const Closure rt_builtin_string_byte, rt_builtin_string_char, rt_builtin_string_find,
     rt_builtin_string_format, rt_builtin_string_gmatch, rt_builtin_string_gsub, rt_builtin_string_len,
     rt_builtin_string_match, rt_builtin_string_pack, rt_builtin_string_packsize, rt_builtin_string_sub,
-    rt_builtin_string_unpack, rt_builtin_table_sort;
+    rt_builtin_string_unpack, rt_builtin_table_sort, rt_builtin_os_setlocale;
 
 #endif

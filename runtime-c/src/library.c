@@ -2,6 +2,8 @@
 #include "builtin.h"
 #include "table.h"
 
+#define OTHER_FIELDS 4 // the most that a library has beside its functions
+
 Borrowed rt_named_field(Table *table, const char *name) { return rt_raw_get_name(table, name); }
 
 void rt_set_named_field(Table *table, const char *name, Owned value) {
@@ -17,7 +19,7 @@ void rt_set_functions(Table *table, const LibraryEntry *entries) {
 Table *rt_registry_table(const char *name) {
     Value table = rt_named_field(rt->registry, name);
     if (table.tag == TAG_TABLE) return table.as.table;
-    table = rt_table(rt_new_table(NULL, 0, 0));
+    table = rt_table(rt_new_table(NULL, 12, 0)); // room for the standard libraries
     rt_set_named_field(rt->registry, name, table);
     return table.as.table;
 }
@@ -25,7 +27,7 @@ Table *rt_registry_table(const char *name) {
 Table *rt_open_library(const char *name, const LibraryEntry *entries) {
     int count = 0;
     while (entries[count].name != NULL) count++;
-    Table *loaded = rt_registry_table("_LOADED"), *library = rt_new_sized_table(count, 0);
+    Table *loaded = rt_registry_table("_LOADED"), *library = rt_new_table(NULL, count + OTHER_FIELDS, 0);
     rt_set_named_field(loaded, name, rt_table(library));
     rt_raw_set_name(rt->globals, name, rt_table(library));
     rt_set_functions(library, entries);

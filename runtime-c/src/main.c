@@ -57,6 +57,7 @@ static void unwind_main(void) {
 static bool free_everything(void) {
     Control *control = rt->control;
     Coroutine *main = control->main;
+    if (main->segment != NULL) control->stacks.first = NULL;
     main->status = COROUTINE_DEAD;
     main->switch_frame.caller = NULL;
     rt->running = NULL;

@@ -12,6 +12,8 @@
 #define LARGEST_CHUNK ((size_t)2 << 20)
 #define SYSTEM_PAGE_SIZE 4096 // where it is larger, some advice is refused
 #define SORT_BATCH 2048       // blocks; more than a page holds
+#define LEAST_SLACK ((size_t)64 << 10)
+#define MOST_SLACK ((size_t)1 << 20)
 
 static Page *page_of(void *block) { return (Page *)((uintptr_t)block & ~(uintptr_t)(RT_PAGE_SIZE - 1)); }
 
@@ -62,7 +64,7 @@ void rt_sort_blocks(size_t bytes) {
 
 static bool has_much_unsorted(const Heap *heap) {
     size_t in_use = rt_heap_bytes() - heap->other_bytes;
-    return heap->page_bytes > in_use + in_use / 32 + SMALLEST_CHUNK;
+    return heap->page_bytes > in_use + in_use / 32 + LEAST_SLACK + heap->slack;
 }
 
 void rt_prefer_huge_pages(void *block, size_t size) {
@@ -118,8 +120,18 @@ static bool add_chunk(Heap *heap, size_t size) {
     return true;
 }
 
+// Each chunk from malloc loses a page to alignment, and a huge page is in memory whole.
+static size_t next_chunk_size(const Heap *heap) {
+    if (heap->reserve == NULL || heap->chunk_bytes < 2 * SMALLEST_CHUNK) return SMALLEST_CHUNK;
+    return heap->chunk_bytes < 4 * LARGEST_CHUNK ? LARGEST_CHUNK / 2 : LARGEST_CHUNK;
+}
+
 static Page *take_empty_page(Heap *heap) {
-    if (heap->empty_pages == NULL && has_much_unsorted(heap)) sort_blocks(heap, SORT_BATCH);
+    if (heap->empty_pages == NULL && has_much_unsorted(heap)) {
+        sort_blocks(heap, SORT_BATCH);
+        // Classes that keep taking pages from each other are worth some more memory.
+        if (heap->slack < MOST_SLACK) heap->slack += RT_PAGE_SIZE / 2;
+    }
     Page *page = heap->empty_pages;
     if (page != NULL) {
         unlink_page(&heap->empty_pages, page);
@@ -127,8 +139,7 @@ static Page *take_empty_page(Heap *heap) {
     }
     if (heap->chunk_count == 0 ||
         heap->chunks[heap->newest_chunk].used == heap->chunks[heap->newest_chunk].end) {
-        bool is_big = heap->chunk_bytes >= 4 * LARGEST_CHUNK && heap->reserve != NULL;
-        if (!add_chunk(heap, is_big ? LARGEST_CHUNK : SMALLEST_CHUNK))
+        if (!add_chunk(heap, next_chunk_size(heap)))
             while (!add_chunk(heap, SMALLEST_CHUNK)) rt_draw_on_reserve();
     }
     Chunk *chunk = &heap->chunks[heap->newest_chunk];

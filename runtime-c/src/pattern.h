@@ -40,8 +40,7 @@ typedef enum {
 
 typedef struct Step {
     ByteSet set;
-    // For a repetition: the set that the byte after it must be in, or NULL if that is not known.
-    const ByteSet *follow;
+    ByteSet follow;  // the rest can match only at one of these bytes; the subject's end counts as a NUL
     uint8_t kind;    // a StepKind
     uint8_t operand; // a capture's index from 0, or the closing byte of %b
     uint8_t opener;  // the opening byte of %b
@@ -50,8 +49,8 @@ typedef struct Step {
 } Step;
 
 typedef struct Pattern {
-    const ByteSet *first; // the set that a match's first byte must be in, or NULL
-    int only_first;       // that set's only byte, or -1
+    ByteSet first;  // like Step.follow, for the whole pattern
+    int only_first; // that set's only byte, or -1
     int capture_count;
     uint32_t position_captures; // bit i: capture i is "()"
     uint32_t open_captures;     // bit i: capture i is never closed

@@ -30,6 +30,10 @@ typedef struct Reader {
 
 static void add_byte(ByteSet *set, unsigned byte) { set->words[byte >> 6] |= UINT64_C(1) << (byte & 63); }
 
+static void add_all(ByteSet *set, const ByteSet *more) {
+    for (int i = 0; i < 4; i++) set->words[i] |= more->words[i];
+}
+
 static void invert(ByteSet *set) {
     for (int i = 0; i < 4; i++) set->words[i] = ~set->words[i];
 }
@@ -43,7 +47,7 @@ static void add_escape(ByteSet *set, unsigned byte) {
     }
     ByteSet members = {{classes[letter][0], classes[letter][1], 0, 0}};
     if (byte < 'a') invert(&members);
-    for (int i = 0; i < 4; i++) set->words[i] |= members.words[i];
+    add_all(set, &members);
 }
 
 static StepKind problem(Reader *reader, const char *message) {
@@ -174,13 +178,14 @@ static int only_member(const ByteSet *set) {
 
 // Walks back from the last step, noting what each repetition can know about the rest.
 static void look_ahead(Pattern *pattern, size_t count) {
-    const ByteSet *follow = NULL;
+    static const ByteSet any = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}}, end = {{1, 0, 0, 0}};
+    ByteSet follow = any;
     bool shorter_is_useless = false; // the rest always matches, or only at the subject's end
     bool always_matches = false;
     while (count-- > 0) {
         Step *step = &pattern->steps[count];
         step->follow = follow;
-        step->is_final = shorter_is_useless || (follow && !overlap(follow, &step->set));
+        step->is_final = shorter_is_useless || !overlap(&follow, &step->set);
         switch ((StepKind)step->kind) {
         case STEP_OPEN:
         case STEP_CLOSE: break;
@@ -188,27 +193,27 @@ static void look_ahead(Pattern *pattern, size_t count) {
         case STEP_PLUS:
         case STEP_BALANCED:
         case STEP_FRONTIER:
-            follow = &step->set;
+            follow = step->set;
             shorter_is_useless = always_matches = false;
             break;
         case STEP_STAR:
         case STEP_OPTIONAL:
         case STEP_LAZY:
-            follow = NULL;
+            add_all(&follow, &step->set);
             shorter_is_useless = always_matches;
             break;
         case STEP_REPEAT:
         case STEP_AT_END:
         case STEP_PROBLEM:
         case STEP_DONE:
-            follow = NULL;
+            follow = step->kind == STEP_AT_END ? end : any;
             always_matches = step->kind == STEP_DONE;
             shorter_is_useless = always_matches || step->kind == STEP_AT_END;
             break;
         }
     }
     pattern->first = follow;
-    pattern->only_first = follow && !pattern->is_anchored ? only_member(follow) : -1;
+    pattern->only_first = pattern->is_anchored ? -1 : only_member(&follow);
 }
 
 void rt_pattern_compile(Pattern *pattern, const char *text, size_t length, bool may_anchor) {

@@ -10,7 +10,7 @@ RT_INLINE bool takes(const Step *step, const char *at, const char *stop) {
 }
 
 RT_INLINE bool may_follow(const Step *step, const char *at) {
-    return !step->follow || byte_set_has(step->follow, (unsigned char)*at);
+    return byte_set_has(&step->follow, (unsigned char)*at);
 }
 
 RT_INLINE const char *skip_members(const Step *step, const char *at, const char *stop) {
@@ -86,6 +86,8 @@ RT_INLINE const char *match_at(const Pattern *pattern, Span subject, const char 
             break;
         case STEP_LAZY:
             if (!takes(step, at, stop)) continue;
+            while (!may_follow(step, at))
+                if (!takes(step, at++, stop)) goto fail;
             *top++ = (Choice){step, at, least, depth + 1};
             break;
         case STEP_OPEN: match->captures[step->operand].start = at; break;
@@ -122,12 +124,12 @@ RT_INLINE const char *match_at(const Pattern *pattern, Span subject, const char 
 
 // Returns the first position from `at` where a match could start, or else `stop`.
 RT_INLINE const char *next_candidate(const Pattern *pattern, const char *at, const char *stop) {
-    if (!pattern->first || pattern->is_anchored) return at;
+    if (pattern->is_anchored || byte_set_has(&pattern->first, (unsigned char)*at)) return at;
     if (pattern->only_first >= 0) {
         const char *found = memchr(at, pattern->only_first, (size_t)(stop - at));
         return found ? found : stop;
     }
-    while (at < stop && !byte_set_has(pattern->first, (unsigned char)*at)) at++;
+    while (at < stop && !byte_set_has(&pattern->first, (unsigned char)*at)) at++;
     return at;
 }
 

@@ -1,9 +1,16 @@
 // Running a function on a further segment of stack. It is inline because every call of foreign C from
-// a coroutine, and every call from a C host, does it.
+// a coroutine does it.
 #ifndef NEAP_SEGMENT_CALL_H
 #define NEAP_SEGMENT_CALL_H
 
 #include "control.h"
+
+// NULL if there is none of that rank.
+RT_INLINE Segment *rt_take_spare(unsigned rank) {
+    Segment **spare = &rt->control->stacks.spares[rank], *segment = *spare;
+    *spare = NULL;
+    return segment;
+}
 
 // Raises "stack overflow".
 Value rt_raise_overflow(Value unused);
@@ -12,11 +19,9 @@ Value rt_raise_overflow(Value unused);
 RT_INLINE RT_RUNS_LUA Segment *rt_push_segment(size_t frame_bytes) {
     Coroutine *running = rt->running;
     unsigned rank = running->segment != NULL ? running->segment->rank + 1u : RT_MAIN_RANK;
-    if (RT_UNLIKELY(rank > RT_RESERVE_RANK)) rt_handler_error();
     while (rank < RT_RESERVE_RANK && rt_rank_size(rank) < frame_bytes + 2 * RT_HEADROOM) rank++;
-    Segment **spare = &rt->control->stacks.spares[rank], *segment = *spare;
-    *spare = NULL;
-    if (RT_UNLIKELY(segment == NULL)) segment = rt_new_segment(rank);
+    Segment *segment = running->segment != NULL && rank < RT_RESERVE_RANK ? rt_take_spare(rank) : NULL;
+    if (RT_UNLIKELY(segment == NULL)) segment = rt_find_segment(rank);
     segment->previous = running->segment;
     rt_use_segment(running, segment);
     return segment;
@@ -31,7 +36,7 @@ RT_INLINE RT_RUNS_LUA Value rt_run_on_segment(Segment *segment, Continuation run
     rt_note_segment(segment);
     Value result = rt_context_call(argument, &segment->caller, segment, run);
     rt_note_segment(segment->previous);
-    if (RT_UNLIKELY(*spare != NULL || segment->is_counted)) {
+    if (RT_UNLIKELY(*spare != NULL || segment->is_counted || segment->previous == NULL)) {
         rt_return_to_segment(segment->previous);
     } else {
         *spare = segment;

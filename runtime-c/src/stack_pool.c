@@ -1,9 +1,12 @@
 // See stack_pool.h.
 #include <string.h>
 
-#include "control.h"
+#include "segment_call.h"
 
 #define CACHE_LINE 64
+#define DEEP_RANK 3
+#define LARGEST_RANK (RT_RESERVE_RANK - 1)
+#define MOST_LARGEST 7 // in one coroutine, which then has about 1 GiB
 
 // `gap` bytes at the top stay unused.
 static Segment *map_segment(unsigned rank, size_t gap) {
@@ -16,11 +19,38 @@ static Segment *map_segment(unsigned rank, size_t gap) {
 
 // A segment that had to be mapped for a coroutine, which may become garbage, brings the next
 // collection nearer. One that is reused does not, or calls across a boundary would.
-Segment *rt_new_segment(unsigned rank) {
-    Segment *segment = map_segment(rank, 0);
-    if (segment == NULL) rt_out_of_memory();
+static Segment *spare_or_new(unsigned rank) {
+    Segment *segment = rt_take_spare(rank);
+    if (segment != NULL || (segment = map_segment(rank, 0)) == NULL) return segment;
     segment->is_counted = rt->running->home != NULL;
     if (segment->is_counted) rt_count_bytes((int64_t)segment->memory.size);
+    return segment;
+}
+
+// A spare settles it, so that calls back and forth across the boundary do not each ask.
+static bool may_have_another_largest(const StackPool *pool) {
+    if (pool->may_go_deeper == NULL) return false;
+    int count = 0;
+    for (const Segment *segment = rt->running->segment; segment != NULL; segment = segment->previous)
+        count += segment->rank == LARGEST_RANK;
+    return count < MOST_LARGEST && (pool->spares[LARGEST_RANK] != NULL || pool->may_go_deeper());
+}
+
+// A deep stack maps the reserve in advance, so that recursion which runs out of address space, as in
+// many nested coroutines, still ends in a stack overflow.
+Segment *rt_find_segment(unsigned rank) {
+    StackPool *pool = &rt->control->stacks;
+    if (rank > RT_RESERVE_RANK) rt_handler_error();
+    if (rank == RT_RESERVE_RANK && may_have_another_largest(pool)) rank = LARGEST_RANK;
+    Segment *segment;
+    if (rank == RT_MAIN_RANK && rt->running->segment == NULL) {
+        segment = pool->first = pool->first != NULL ? pool->first : map_segment(rank, 0);
+    } else {
+        if (rank >= DEEP_RANK && pool->spares[RT_RESERVE_RANK] == NULL)
+            pool->spares[RT_RESERVE_RANK] = map_segment(RT_RESERVE_RANK, 0);
+        if ((segment = spare_or_new(rank)) == NULL) segment = rt_take_spare(RT_RESERVE_RANK);
+    }
+    if (segment == NULL) rt_out_of_memory();
     return segment;
 }
 
@@ -31,6 +61,7 @@ static void pop_segments(Coroutine *coroutine, const Segment *last) {
         coroutine->segment = segment->previous;
         if (segment->is_counted) rt_count_bytes(-(int64_t)segment->memory.size);
         segment->is_counted = false;
+        if (segment == pool->first) continue;
         if (pool->spares[segment->rank] == NULL)
             pool->spares[segment->rank] = segment;
         else
@@ -136,5 +167,6 @@ void rt_trim_stacks(bool is_closing) {
     }
     if (!is_closing) return;
     while (pool->home_count > 0) rt_unmap_stack(pool->homes[--pool->home_count]->memory);
+    if (pool->first != NULL) rt_unmap_stack(pool->first->memory);
     if (pool->scratch != NULL) rt_unmap_stack(pool->scratch->memory);
 }

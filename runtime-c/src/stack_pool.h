@@ -36,9 +36,12 @@ typedef struct Segment {
 typedef struct StackPool {
     Segment *free_homes;
     Segment *scratch; // where evictions run
+    Segment *first;   // the main thread's, from when it first runs Lua code until the state closes
     uint32_t home_count, next_shared;
     Segment *spares[RT_RESERVE_RANK + 1];
     Segment *homes[RT_MAX_HOMES];
+    // Asked when a coroutine has had a segment of each rank, whether it may have more. May be NULL.
+    bool (*may_go_deeper)(void);
 } StackPool;
 
 // What a passed test of the stack limit leaves; see stack.h.
@@ -73,8 +76,9 @@ RT_INLINE size_t rt_rank_size(unsigned rank) {
     return rank == RT_RESERVE_RANK ? (size_t)16 << 20 : 2 * RT_STACK_GRAIN << rank;
 }
 
-// Maps a segment for the running coroutine, or raises "not enough memory".
-Segment *rt_new_segment(unsigned rank);
+// The running coroutine's next segment, where no spare of that rank settles it. It is the reserve if the
+// coroutine may go no deeper. Raises if there is not even that.
+RT_RUNS_LUA Segment *rt_find_segment(unsigned rank);
 
 // Makes a segment the running coroutine's last.
 RT_INLINE void rt_use_segment(Coroutine *running, Segment *segment) {

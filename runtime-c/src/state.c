@@ -7,6 +7,10 @@
 #include "hold.h"
 #include "table_internal.h"
 
+// Room for these spares a new state a block of each size on the way to them.
+#define STANDARD_GLOBALS 40
+#define STANDARD_REGISTRY_FIELDS 10
+
 #ifdef RT_MANY_STATES
 _Thread_local Runtime *rt;
 #else
@@ -77,8 +81,8 @@ void rt_open_state(const Program *program) {
         rt->unit_data[i] = unit->data != NULL ? unit->data : rt_system_memory(unit->data_size + 1);
         load_unit(unit, rt->unit_data[i]);
     }
-    rt->globals = rt_new_table(NULL, 0, 0);
-    rt->registry = rt_new_table(NULL, 0, 0);
+    rt->globals = rt_new_table(NULL, STANDARD_GLOBALS, 0);
+    rt->registry = rt_new_table(NULL, STANDARD_REGISTRY_FIELDS, 2);
 }
 
 static void release_root(Table **root) {

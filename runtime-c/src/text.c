@@ -84,6 +84,7 @@ bool rt_long_strings_equal(const String *a, const String *b) {
 bool rt_string_lt(String *a, String *b) {
     // The NUL of an empty string sorts first, as the string should.
     if (a->bytes[0] != b->bytes[0]) return (uint8_t)a->bytes[0] < (uint8_t)b->bytes[0];
+    if (a == b) return false;
     int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
     return order != 0 ? order < 0 : a->length < b->length;
 }

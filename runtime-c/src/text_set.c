@@ -35,24 +35,47 @@ RT_INLINE uint64_t read4(const char *bytes) {
     return word;
 }
 
-RT_INLINE uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
-    return hash ^ (hash >> 32);
+// Two words that hold all of up to 16 bytes. Lengths vary too much for branches on them to be predicted, so
+// it has few.
+typedef struct Words {
+    uint64_t head, tail;
+} Words;
+
+RT_INLINE Words read_words(const char *bytes, size_t length) {
+    if (RT_OFTEN(length >= 4)) {
+        size_t inner = length / 8 * 4, last = length - 4;
+        return (Words){read4(bytes) | read4(bytes + inner) << 32,
+                       read4(bytes + last - inner) | read4(bytes + last) << 32};
+    }
+    if (length == 0) return (Words){0, 0};
+    const uint8_t *few = (const uint8_t *)bytes;
+    return (Words){few[0] | (uint64_t)few[length / 2] << 8, few[length - 1]};
+}
+
+// Folds the two halves of a product together, as Wang Yi's wyhash does.
+RT_INLINE uint64_t mix(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
+    unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    return a * b ^
+           ((a >> 32) * (b >> 32) + ((a >> 32) * (uint32_t)b >> 32) + ((b >> 32) * (uint32_t)a >> 32));
+#endif
 }
 
 // Its top bit is set. The seed is an address, so that it differs between runs; nothing visible depends on it.
 RT_INLINE uint32_t hash_bytes(const char *bytes, size_t length) {
-    uint64_t hash = (uintptr_t)rt->heap + (length << 56), last = 0;
-    if (length >= 8) {
-        for (size_t i = 0; i + 8 < length; i += 8) hash = mix(hash, read8(bytes + i));
-        last = read8(bytes + length - 8);
-    } else if (length >= 4) {
-        last = read4(bytes) | read4(bytes + length - 4) << 32;
-    } else if (length > 0) {
-        last = (uint64_t)(uint8_t)bytes[0] | (uint64_t)(uint8_t)bytes[length / 2] << 8 |
-               (uint64_t)(uint8_t)bytes[length - 1] << 16;
+    uint64_t seed = (uintptr_t)rt->heap * 0x9e3779b97f4a7c15u, hash = (seed + length) * 0xd6e8feb86659fd93u;
+    Words last;
+    if (RT_OFTEN(length <= 16)) {
+        last = read_words(bytes, length);
+    } else {
+        for (size_t i = 0; i + 16 < length; i += 16)
+            hash = mix(read8(bytes + i) ^ seed, read8(bytes + i + 8) ^ hash);
+        last = (Words){read8(bytes + length - 16), read8(bytes + length - 8)};
     }
-    return (uint32_t)((mix(hash, last) * 0xd6e8feb86659fd93u) >> 32) | 0x80000000u;
+    hash = mix(last.head ^ seed, last.tail ^ hash);
+    return (uint32_t)(hash ^ hash >> 32) | 0x80000000u;
 }
 
 uint32_t rt_string_hash(String *string) {
@@ -62,13 +85,13 @@ uint32_t rt_string_hash(String *string) {
 
 // Faster than memcmp for the lengths of most short strings.
 RT_INLINE bool same_bytes(const char *a, const char *b, size_t length) {
-    if (length >= 8) {
-        for (size_t i = 0; i + 8 < length; i += 8)
-            if (read8(a + i) != read8(b + i)) return false;
-        return read8(a + length - 8) == read8(b + length - 8);
+    if (RT_OFTEN(length <= 16)) {
+        Words first = read_words(a, length), second = read_words(b, length);
+        return ((first.head ^ second.head) | (first.tail ^ second.tail)) == 0;
     }
-    if (length >= 4) return read4(a) == read4(b) && read4(a + length - 4) == read4(b + length - 4);
-    return length == 0 || (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
+    for (size_t i = 0; i + 8 < length; i += 8)
+        if (read8(a + i) != read8(b + i)) return false;
+    return read8(a + length - 8) == read8(b + length - 8);
 }
 
 // A set of places has the TAKEN bit of each. This one may have a few too many.

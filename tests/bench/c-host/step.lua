@@ -1,0 +1,1 @@
+return function(frame) return frame + 1 end
