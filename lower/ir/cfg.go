@@ -1,87 +1,6 @@
 package ir
 
-import (
-	"iter"
-	"slices"
-)
-
-// Instrs yields every instruction with its block.
-func (f *Function) Instrs() iter.Seq2[*Block, *Instr] {
-	return func(yield func(*Block, *Instr) bool) {
-		for _, block := range f.Blocks {
-			for _, in := range block.Instrs {
-				if !yield(block, in) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Size counts the function's instructions.
-func (f *Function) Size() int {
-	size := 0
-	for _, block := range f.Blocks {
-		size += len(block.Instrs)
-	}
-	return size
-}
-
-// Definitions returns, by Value.ID, the instruction that assigns each value of a
-// function in static single assignment form. Parameters have none.
-func (f *Function) Definitions() Definitions {
-	definitions := make(Definitions, f.NumValues)
-	for _, in := range f.Instrs() {
-		for _, result := range in.Results {
-			definitions[result.ID] = in
-		}
-	}
-	return definitions
-}
-
-// Definitions is a table of defining instructions.
-type Definitions []*Instr
-
-// Of returns the instruction that defines a value with the given operation, or nil.
-func (d Definitions) Of(value *Value, op Op) *Instr {
-	if value.ID < 0 || value.ID >= len(d) || d[value.ID] == nil || d[value.ID].Op != op {
-		return nil
-	}
-	return d[value.ID]
-}
-
-// Root looks through narrowing, to the value that was tested.
-func (d Definitions) Root(value *Value) *Value {
-	for narrow := d.Of(value, OpNarrow); narrow != nil; narrow = d.Of(value, OpNarrow) {
-		value = narrow.Args[0]
-	}
-	return value
-}
-
-// Inputs returns the values that exist on entry.
-func (f *Function) Inputs() []*Value {
-	inputs := append([]*Value{f.Self}, f.Params...)
-	if f.Varargs != nil {
-		inputs = append(inputs, f.Varargs)
-	}
-	return inputs
-}
-
-// MapUses replaces each argument of an instruction or an edge by what rewrite gives.
-func (f *Function) MapUses(rewrite func(*Value) *Value) {
-	for _, block := range f.Blocks {
-		for _, in := range block.Instrs {
-			for i, arg := range in.Args {
-				in.Args[i] = rewrite(arg)
-			}
-		}
-		for _, edge := range block.Succs {
-			for i, arg := range edge.Args {
-				edge.Args[i] = rewrite(arg)
-			}
-		}
-	}
-}
+import "slices"
 
 // Order drops unreachable blocks and numbers the rest in reverse postorder, so
 // that an edge leads to a lower or equal ID only if it closes a cycle. The general
@@ -153,145 +72,22 @@ func (f *Function) SplitBlock(block *Block, index int) *Block {
 	return rest
 }
 
-// Dominators holds the ID of each block's immediate dominator.
-type Dominators []int
-
-// Dominators uses the algorithm of Cooper, Harvey and Kennedy. The function is in Order.
-func (f *Function) Dominators() Dominators { return DominatorsOf(f.Predecessors()) }
-
-// DominatorsOf does the same for some of a function's edges. A block that they do not reach has -1.
-func DominatorsOf(incoming [][]Incoming) Dominators {
-	parents := make(Dominators, len(incoming))
-	for id := 1; id < len(parents); id++ {
-		parents[id] = -1
-	}
-	for changed := true; changed; {
-		changed = false
-		for id := 1; id < len(parents); id++ {
-			parent := -1
-			for _, pred := range slices.Backward(incoming[id]) {
-				switch other := pred.From.ID; {
-				case parents[other] < 0:
-				case parent < 0:
-					parent = other
-				default:
-					parent = parents.common(parent, other)
-				}
-			}
-			changed = changed || parents[id] != parent
-			parents[id] = parent
-		}
-	}
-	return parents
-}
-
-func (d Dominators) common(a, b int) int {
-	for a != b {
-		if a > b {
-			a = d[a]
-		} else {
-			b = d[b]
-		}
-	}
-	return a
-}
-
-// Dominates reports whether every path to b passes through a.
-func (d Dominators) Dominates(a, b *Block) bool {
-	id := b.ID
-	for id > a.ID {
-		id = d[id]
-	}
-	return id == a.ID
-}
-
-// Loop is the blocks that lead back to a header.
-type Loop struct {
-	Header  *Block
-	Latches []Incoming // the edges that close the cycle
-	Blocks  []*Block
-}
-
-// Loops finds every cycle, outer ones first. The function is in Order. Where a
-// goto enters a loop in the middle, Blocks also has those that lead there.
-func (f *Function) Loops() []Loop {
-	incoming := f.Predecessors()
-	var loops []Loop
-	member := make([]int, len(f.Blocks))
-	for _, header := range f.Blocks {
-		loop := Loop{Header: header, Blocks: []*Block{header}}
-		stamp := header.ID + 1
-		member[header.ID] = stamp
-		add := func(block *Block) {
-			if member[block.ID] != stamp && block.ID > header.ID {
-				member[block.ID] = stamp
-				loop.Blocks = append(loop.Blocks, block)
-			}
-		}
-		for _, pred := range incoming[header.ID] {
-			if pred.From.ID >= header.ID {
-				loop.Latches = append(loop.Latches, pred)
-				add(pred.From)
-			}
-		}
-		for i := 1; i < len(loop.Blocks); i++ {
-			for _, pred := range incoming[loop.Blocks[i].ID] {
-				add(pred.From)
-			}
-		}
-		if len(loop.Latches) > 0 {
-			loops = append(loops, loop)
-		}
-	}
-	return loops
-}
-
-// LoopDepths counts the loops around each block. The function is in Order.
-func (f *Function) LoopDepths() []int {
-	depths := make([]int, len(f.Blocks))
-	for _, loop := range f.Loops() {
-		for _, block := range loop.Blocks {
-			depths[block.ID]++
-		}
-	}
-	return depths
-}
-
 // IsHot reports whether a block may run often enough to be worth fast code.
 func (f *Function) IsHot(block *Block) bool { return !f.Compact && !block.Cold && !block.Once }
 
-// Components numbers the strongly connected components of the graph in which callees
-// gives the edges from each function, callees before callers. It is Tarjan's algorithm.
-func Components(functions []*Function, callees func(*Function) []*Function) map[*Function]int {
-	component, index := map[*Function]int{}, map[*Function]int{}
-	var stack []*Function
-	var visit func(*Function) int
-	visit = func(f *Function) int {
-		index[f] = len(index) + 1
-		lowest, base := index[f], len(stack)
-		stack = append(stack, f)
-		for _, next := range callees(f) {
-			switch {
-			case component[next] != 0:
-			case index[next] == 0:
-				lowest = min(lowest, visit(next))
-			default:
-				lowest = min(lowest, index[next])
-			}
-		}
-		if lowest == index[f] {
-			number := len(component) + 1
-			for _, member := range stack[base:] {
-				component[member] = number
-			}
-			stack = stack[:base]
-		}
-		return lowest
+// Settle visits every block that is pending, lowest first, until none is. A visit
+// calls again for each block whose state it has changed.
+func (f *Function) Settle(pending []*Block, visit func(block *Block, again func(*Block))) {
+	isPending, next := make([]bool, len(f.Blocks)), len(f.Blocks)
+	again := func(block *Block) { isPending[block.ID], next = true, min(next, block.ID) }
+	for _, block := range pending {
+		again(block)
 	}
-	for _, f := range functions {
-		if index[f] == 0 {
-			visit(f)
+	for next < len(isPending) {
+		id := next
+		if next++; isPending[id] {
+			isPending[id] = false
+			visit(f.Blocks[id], again)
 		}
 	}
-	return component
 }

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // LiveIn returns, by Block.ID, the values that some path from the start of the
 // block reads before assigning them, in order of ID. A block's own parameters
 // count as assigned. Each operand is first passed through track, which gives the
@@ -70,3 +72,11 @@ func (f *Function) LiveIn(track func(*Value) *Value) [][]*Value {
 
 // Itself is the track function under which every value stands for itself.
 func Itself(value *Value) *Value { return value }
+
+// FindLive returns a value in one of LiveIn's lists by its ID, or nil.
+func FindLive(live []*Value, id int) *Value {
+	if i, found := slices.BinarySearchFunc(live, id, func(value *Value, id int) int { return value.ID - id }); found {
+		return live[i]
+	}
+	return nil
+}

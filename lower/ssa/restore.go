@@ -10,7 +10,8 @@ import (
 // block parameters where they meet, and removes moves. Passes that copy code reuse
 // its values in both copies, and then call this.
 //
-// It is the algorithm of Cytron et al., pruned by liveness.
+// It is the algorithm of Cytron et al., pruned by liveness. Parameters are placed as by Sreedhar
+// and Gao, with no table of dominance frontiers, whose size can be quadratic.
 func Restore(f *ir.Function) {
 	f.Order()
 	assigners := make([][]*ir.Block, f.NumValues)
@@ -53,49 +54,56 @@ type renamer struct {
 
 func (r *renamer) isMultiple(value *ir.Value) bool { return len(r.assigners[value.ID]) > 1 }
 
+// addParams gives a value a parameter wherever it is live at the edge of what one of its
+// assignments dominates. Such a parameter is one more assignment.
+//
+// It searches from each assignment through the blocks where the value is live. Later ones go
+// first, so what they have searched needs no second look, and the cost is that of liveness.
 func (r *renamer) addParams(dominators ir.Dominators) {
 	f := r.f
 	incoming := f.Predecessors()
-	frontiers := make([][]*ir.Block, len(f.Blocks))
-	for _, block := range f.Blocks {
-		for _, pred := range incoming[block.ID] {
-			for id := pred.From.ID; id != dominators[block.ID]; id = dominators[id] {
-				if n := len(frontiers[id]); n > 0 && frontiers[id][n-1] == block {
-					break
-				}
-				frontiers[id] = append(frontiers[id], block)
-			}
-		}
-	}
 	liveIn := f.LiveIn(func(value *ir.Value) *ir.Value {
 		if r.isMultiple(value) {
 			return value
 		}
 		return nil
 	})
-	visited := make([]int, len(f.Blocks))
+	searched, hasParam := slices.Repeat([]int{-1}, len(f.Blocks)), slices.Repeat([]int{-1}, len(f.Blocks))
+	var pending []*ir.Block
 	for id, assigners := range r.assigners {
 		if len(assigners) < 2 {
 			continue
 		}
-		for pending := slices.Clone(assigners); len(pending) > 0; {
-			block := pending[len(pending)-1]
-			pending = pending[:len(pending)-1]
-			for _, meeting := range frontiers[block.ID] {
-				if visited[meeting.ID] == id+1 {
+		for starts := slices.Clone(assigners); len(starts) > 0; {
+			start := starts[len(starts)-1]
+			starts = starts[:len(starts)-1]
+			for pending = append(pending, start); len(pending) > 0; {
+				block := pending[len(pending)-1]
+				if pending = pending[:len(pending)-1]; searched[block.ID] == id {
 					continue
 				}
-				visited[meeting.ID] = id + 1
-				pending = append(pending, meeting)
-				live := liveIn[meeting.ID]
-				if i, found := slices.BinarySearchFunc(live, id, func(v *ir.Value, id int) int { return v.ID - id }); found {
-					meeting.Params = append(slices.Clip(meeting.Params), live[i])
-					for _, pred := range incoming[meeting.ID] {
-						pred.Edge.Args = append(slices.Clip(pred.Edge.Args), live[i])
+				searched[block.ID] = id
+				for _, edge := range block.Succs {
+					switch next, value := edge.To, ir.FindLive(liveIn[edge.To.ID], id); {
+					case value == nil || hasParam[next.ID] == id:
+					case dominators[next.ID] >= start.ID:
+						pending = append(pending, next)
+					default:
+						hasParam[next.ID] = id
+						addParam(next, value, incoming[next.ID])
+						at, _ := slices.BinarySearchFunc(starts, next, func(a, b *ir.Block) int { return a.ID - b.ID })
+						starts = slices.Insert(starts, at, next)
 					}
 				}
 			}
 		}
+	}
+}
+
+func addParam(block *ir.Block, value *ir.Value, incoming []ir.Incoming) {
+	block.Params = append(slices.Clip(block.Params), value)
+	for _, pred := range incoming {
+		pred.Edge.Args = append(slices.Clip(pred.Edge.Args), value)
 	}
 }
 
