@@ -17,7 +17,6 @@ package bytecode
 
 import (
 	"sort"
-	"unsafe"
 
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -80,102 +79,4 @@ func (p *Prototype) NameAt(end int32, operand int) ir.Name {
 		return ir.Name{}
 	}
 	return p.Notes[i].Names[operand]
-}
-
-// Opcode is the first byte of an instruction.
-type Opcode uint8
-
-// NoOpcode is a byte that starts no instruction.
-const NoOpcode Opcode = 255
-
-// Format returns the opcode's name and operands.
-func (op Opcode) Format() *Format { return &formats[op] }
-
-// Word is the first word of an instruction, or one of its large operands.
-type Word struct {
-	_       [0]int32 // aligns it as a number
-	Op      Opcode
-	A, B, C uint8
-}
-
-// Number returns the word as a large operand.
-func (w *Word) Number() int32 { return *(*int32)(unsafe.Pointer(w)) }
-
-func (w *Word) setNumber(n int) { *(*int32)(unsafe.Pointer(w)) = int32(n) }
-
-// Format describes the instructions of one opcode.
-type Format struct {
-	Name     string
-	Operands []Role
-	Flags    Flag
-}
-
-// Role is what an operand means.
-type Role uint8
-
-// Roles up to Wanted take one of the bytes A, B and C; the others take a word.
-const (
-	Source    Role = iota // a register that is read
-	Target                // a register that is written, after all reads
-	Update                // a register that is read and written
-	Constant              // an index into Constants
-	Immediate             // an integer from 0 to 255
-	Upvalue               // an index into Upvalues
-	Count                 // the length of the List, or how many registers of the Window are read
-	Wanted                // how many results are written to the Window, or AllResults
-
-	FarSource
-	FarTarget
-	WideConstant
-	WideWanted
-	Field  // an index into Fields
-	Index  // a number whose meaning depends on the opcode
-	Window // the first of some consecutive registers; the instruction may overwrite all from there on
-	Offset // the distance in words from the end of the instruction to where it jumps
-	List   // Count words, each a register, or the complement of a constant's index (in Closure: an upvalue's)
-)
-
-// AllResults as a number of wanted results asks for a pack.
-const AllResults = 255
-
-// Flag is a property of an opcode.
-type Flag uint8
-
-// The flags.
-const (
-	Copies  Flag = 1 << iota // the target receives the other operand unchanged
-	Ends                     // control never reaches the next instruction
-	Spreads                  // a pack follows the values in the window
-)
-
-const maxOperands = 5
-
-// An instruction is the decoded form of some words of code.
-type instruction struct {
-	op       Opcode
-	operands [maxOperands]int // parallel to the format's; nothing for a List
-	list     []Word
-	end      int
-}
-
-func decode(code []Word, start int) instruction {
-	first := code[start]
-	in := instruction{op: first.Op, end: start + 1}
-	bytes, count := [...]uint8{first.A, first.B, first.C}, 0
-	for i, role := range first.Op.Format().Operands {
-		switch {
-		case role <= Wanted:
-			in.operands[i] = int(bytes[i])
-		case role == List:
-			in.list = code[in.end : in.end+count]
-			in.end += count
-		default:
-			in.operands[i] = int(code[in.end].Number())
-			in.end++
-		}
-		if role == Count {
-			count = in.operands[i]
-		}
-	}
-	return in
 }

@@ -84,7 +84,7 @@ func TestConstantLoadedOverLiveRegisterIsCaught(t *testing.T) {
 
 func TestValueLeftUnderACallsWindowIsCaught(t *testing.T) {
 	c := planned(t, "local f, t = ...\nreturn t.x + f()")
-	c.plan.values[c.plan.lastStep(OpGetField).operands[0]].register = c.plan.prototype.FrameSize
+	c.plan.values[c.plan.lastStep(OpGetField).operands[0]].register = int32(c.plan.prototype.FrameSize)
 	c.plan.prototype.FrameSize++
 	wantRejection(t, c.finish(), "Add", "holds nothing")
 }
@@ -112,7 +112,9 @@ func TestEveryDamagedSourceOperandIsCaught(t *testing.T) {
 		t.Fatal(err)
 	}
 	p, damaged := c.plan.prototype, 0
-	for start := 0; start < len(p.Code)-1; start = decode(p.Code, start).end {
+	var in instruction
+	for start := 0; start < len(p.Code)-1; start = in.end {
+		in.decode(p.Code, start)
 		word := &p.Code[start]
 		for i, role := range word.Op.Format().Operands {
 			if role != Source && role != Constant {
@@ -151,7 +153,7 @@ func TestProgramsVerifyInBothForms(t *testing.T) {
 				c := new(compiler)
 				c.plan.reset(function, crowded)
 				c.selector.run(&c.plan, function)
-				c.plan.allocate()
+				c.allocator.run(&c.plan)
 				if err := c.finish(); err != nil {
 					t.Errorf("%s, %s: %v", path, function.Title(), err)
 				}

@@ -44,7 +44,8 @@ func (p *Prototype) disassemble(text *strings.Builder, source []string) {
 			fmt.Fprintln(text, strings.TrimSpace(fmt.Sprintf("-- %d: %.*s", line, widest, strings.TrimSpace(source[line-1]))))
 			shown = line
 		}
-		in := decode(p.Code, start)
+		var in instruction
+		in.decode(p.Code, start)
 		row := fmt.Sprintf("%6d  %-22s %s", start, in.op.Format().Name, strings.Join(p.spell(&in), " "))
 		fmt.Fprintln(text, strings.TrimRight(row, " "))
 		start = in.end
@@ -96,7 +97,7 @@ func (p *Prototype) spellOperand(in *instruction, role Role, operand int) string
 	case Window:
 		return "@r" + number
 	case Offset:
-		return "-> " + strconv.Itoa(in.end+operand)
+		return "-> " + strconv.Itoa(in.target)
 	case Index:
 		return p.spellIndex(in.op, operand)
 	default:

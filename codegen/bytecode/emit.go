@@ -25,15 +25,17 @@ var errTooManyRegisters = errors.New("function or expression needs too many regi
 type emitter struct {
 	*plan
 	claims
-	code   []Word
-	lines  []int32
-	starts []int // of each step, and then the end of the code
-	jumps  []pendingJump
-	line   int32
-	err    error
+	code      []Word
+	lines     []int32
+	notes     []Note
+	lifetimes []Lifetime
+	starts    []int32 // of each step, and then the end of the code
+	jumps     []pendingJump
+	line      int32
+	err       error
 }
 
-type pendingJump struct{ end, label int }
+type pendingJump struct{ end, label int32 }
 
 // run writes the prototype's code, lines, notes and lifetimes.
 func (e *emitter) run(p *plan) error {
@@ -42,37 +44,37 @@ func (e *emitter) run(p *plan) error {
 		plan: p, claims: claims{params: e.claims.params[:0], at: slices.Grow(e.at[:0], words), pool: slices.Grow(e.pool[:0], 2*words)},
 		code: slices.Grow(e.code[:0], words), lines: slices.Grow(e.lines[:0], words),
 		starts: slices.Grow(e.starts[:0], len(p.steps)+1), jumps: e.jumps[:0],
+		notes: slices.Grow(e.notes[:0], len(p.steps)), lifetimes: slices.Grow(e.lifetimes[:0], len(p.values)),
 	}
 	for _, param := range p.params {
 		e.claims.params = append(e.claims.params, p.values[param].meaning)
 	}
 	for i := range p.steps {
-		e.starts = append(e.starts, len(e.code))
+		e.starts = append(e.starts, int32(len(e.code)))
 		if step := &p.steps[i]; step.op != opKeep {
 			e.line = step.line
 			e.emitStep(step)
 		}
 	}
-	e.starts = append(e.starts, len(e.code))
+	e.starts = append(e.starts, int32(len(e.code)))
 	for _, jump := range e.jumps {
 		e.code[jump.end-1].setNumber(e.starts[p.labels[jump.label]] - jump.end)
 	}
 	e.word(0)
-	prototype := p.prototype
-	prototype.Code, prototype.Lines = slices.Clone(e.code), slices.Clone(e.lines)
-	prototype.Lifetimes = make([]Lifetime, 0, len(p.steps))
 	for _, v := range p.values {
 		if v.start == unborn {
 			continue
 		}
 		if start, end := e.starts[v.start/2], e.starts[(v.end+1)/2]; start < end {
-			prototype.Lifetimes = append(prototype.Lifetimes, Lifetime{int32(start), int32(end), int32(v.register), v.isVariable})
+			e.lifetimes = append(e.lifetimes, Lifetime{start, end, v.register, v.isVariable})
 		}
 	}
+	p.prototype.Code, p.prototype.Lines = slices.Clone(e.code), slices.Clone(e.lines)
+	p.prototype.Notes, p.prototype.Lifetimes = slices.Clone(e.notes), slices.Clone(e.lifetimes)
 	return e.err
 }
 
-func (e *emitter) word(number int) {
+func (e *emitter) word(number int32) {
 	var w Word
 	w.setNumber(number)
 	e.code = append(e.code, w)
@@ -81,7 +83,7 @@ func (e *emitter) word(number int) {
 }
 
 // written returns what a claim says of a write to a value.
-func (e *emitter) written(id int) content {
+func (e *emitter) written(id int32) content {
 	if meaning := e.values[id].meaning; meaning == content(id) {
 		return meaning
 	}
@@ -100,13 +102,11 @@ func (e *emitter) claimOf(step *step) claim {
 		default:
 		}
 	}
-	for _, ids := range [][]int{step.reads, step.list} {
-		for _, id := range ids {
-			if id < 0 {
-				e.pool = append(e.pool, content(id))
-			} else {
-				e.pool = append(e.pool, e.values[id].meaning)
-			}
+	for _, id := range e.items(step.reads) {
+		if id < 0 {
+			e.pool = append(e.pool, content(id))
+		} else {
+			e.pool = append(e.pool, e.values[id].meaning)
 		}
 	}
 	middle := len(e.pool)
@@ -115,7 +115,7 @@ func (e *emitter) claimOf(step *step) claim {
 			e.pool = append(e.pool, e.written(step.operands[i]))
 		}
 	}
-	for _, id := range step.writes {
+	for _, id := range e.items(step.writes) {
 		e.pool = append(e.pool, e.written(id))
 	}
 	return claim{int32(first), int32(middle), int32(len(e.pool))}
@@ -136,9 +136,9 @@ func (e *emitter) emitStep(step *step) {
 		default:
 		}
 	}
-	e.encode(step.op, operands, step.list, e.claimOf(step))
-	if step.names != nil {
-		e.prototype.Notes = append(e.prototype.Notes, Note{int32(len(e.code)), step.names})
+	e.encode(step.op, &operands, step.reads, e.claimOf(step))
+	if step.named != nil && step.named.Names != nil {
+		e.notes = append(e.notes, Note{int32(len(e.code)), step.named.Names})
 	}
 	for i, role := range roles {
 		if role == Target && e.values[step.operands[i]].register >= nearRegisters {
@@ -148,12 +148,12 @@ func (e *emitter) emitStep(step *step) {
 }
 
 // near returns the register that an operand byte names: the value's own, or a scratch register.
-func (e *emitter) near(id, position int, role Role) int {
+func (e *emitter) near(id int32, position int, role Role) int32 {
 	register := e.values[id].register
 	if register < nearRegisters {
 		return register
 	}
-	scratch := len(e.plan.params) + position
+	scratch := int32(len(e.plan.params) + position)
 	switch role {
 	case Source:
 		e.pass(scratch, register, id)
@@ -165,21 +165,21 @@ func (e *emitter) near(id, position int, role Role) int {
 }
 
 // pass copies a value between a far register and a scratch register.
-func (e *emitter) pass(to, from, id int) {
+func (e *emitter) pass(to, from, id int32) {
 	first := int32(len(e.pool))
 	e.pool = append(e.pool, e.values[id].meaning, copied)
 	e.move(to, from, claim{first, first + 1, first + 2})
 }
 
-func (e *emitter) move(to, from int, c claim) {
+func (e *emitter) move(to, from int32, c claim) {
 	op := OpMove
 	if max(to, from) >= nearRegisters {
 		op = OpMoveFar
 	}
-	e.encode(op, [maxOperands]int{to, from}, nil, c)
+	e.encode(op, &[maxOperands]int32{to, from}, span{}, c)
 }
 
-func (e *emitter) encode(op Opcode, operands [maxOperands]int, list []int, c claim) {
+func (e *emitter) encode(op Opcode, operands *[maxOperands]int32, list span, c claim) {
 	start := len(e.code)
 	e.word(0)
 	e.at[start] = c
@@ -191,7 +191,7 @@ func (e *emitter) encode(op Opcode, operands [maxOperands]int, list []int, c cla
 				e.err = errTooManyRegisters
 			}
 		case role == List:
-			for _, item := range list {
+			for _, item := range e.items(list) {
 				if item >= 0 {
 					item = e.values[item].register
 				}
@@ -199,7 +199,7 @@ func (e *emitter) encode(op Opcode, operands [maxOperands]int, list []int, c cla
 			}
 		case role == Offset:
 			e.word(0)
-			e.jumps = append(e.jumps, pendingJump{len(e.code), operand})
+			e.jumps = append(e.jumps, pendingJump{int32(len(e.code)), operand})
 		default:
 			e.word(operand)
 		}

@@ -122,9 +122,9 @@ const (
 )
 
 var formats = [...]Format{
-	OpMove:                  {Name: "Move", Operands: []Role{Target, Source}, Flags: Copies},
-	OpMoveFar:               {Name: "MoveFar", Operands: []Role{FarTarget, FarSource}, Flags: Copies},
-	OpLoad:                  {Name: "Load", Operands: []Role{Target, WideConstant}, Flags: Copies},
+	OpMove:                  {Name: "Move", Operands: []Role{Target, Source}},
+	OpMoveFar:               {Name: "MoveFar", Operands: []Role{FarTarget, FarSource}},
+	OpLoad:                  {Name: "Load", Operands: []Role{Target, WideConstant}},
 	OpNegate:                {Name: "Negate", Operands: []Role{Target, Source}},
 	OpBitNot:                {Name: "BitNot", Operands: []Role{Target, Source}},
 	OpNot:                   {Name: "Not", Operands: []Role{Target, Source}},

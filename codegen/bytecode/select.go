@@ -6,8 +6,9 @@ import "github.com/neap-lua/neap/lower/ir"
 type selector struct {
 	*plan
 	function  *ir.Function
-	notes     []valueNotes // by the ID of an IR value
-	constants map[constantKey]int
+	notes     []valueNotes                   // by the ID of an IR value
+	constants [ir.ConstString]map[uint64]int // by kind and bits
+	texts     map[string]int
 	rotated   []*ir.Instr // by the ID of a loop's body: its Iterate, if that has moved to the end
 	next      *ir.Block   // the block that is laid out after the current one
 	line      int32
@@ -16,18 +17,21 @@ type selector struct {
 
 // valueNotes is what the selector knows of an IR value. A 0 means that a field does not apply.
 type valueNotes struct {
-	usesLeft int // reads that have yet to be selected
-	upvalue  int // 1 + the upvalue that it is the cell of
-	alias    int // for the state and the variable of a numeric for: the value that stands in for it
-	loopHead int // for the index of a numeric for: the label that ForStep jumps to
-	self     int // for the result of a Method: the copy of its receiver
-	window   int // for the pack of a call: that call's window
+	usesLeft int32 // reads that have yet to be selected
+	upvalue  int32 // 1 + the upvalue that it is the cell of
+	alias    int32 // for the state and the variable of a numeric for: the value that stands in for it
+	loopHead int32 // for the index of a numeric for: the label that ForStep jumps to
+	self     int32 // for the result of a Method: the copy of its receiver
+	window   int32 // for the pack of a call: that call's window
 }
 
 func (s *selector) run(p *plan, function *ir.Function) {
 	*s = selector{
 		plan: p, function: function, notes: zeroed(s.notes, function.NumValues),
-		constants: map[constantKey]int{}, rotated: zeroed(s.rotated, len(function.Blocks)),
+		constants: s.constants, texts: emptied(s.texts), rotated: zeroed(s.rotated, len(function.Blocks)),
+	}
+	for kind, known := range s.constants {
+		s.constants[kind] = emptied(known)
 	}
 	for _, in := range function.Instrs() {
 		for _, arg := range in.Args {
@@ -50,7 +54,9 @@ func (s *selector) run(p *plan, function *ir.Function) {
 func (s *selector) add(op Opcode, operands ...int) *step {
 	s.steps = append(s.steps, step{op: op, line: s.line})
 	added := &s.steps[len(s.steps)-1]
-	copy(added.operands[:], operands)
+	for i, operand := range operands {
+		added.operands[i] = int32(operand)
+	}
 	return added
 }
 
@@ -106,7 +112,7 @@ func (s *selector) selectFused(block *ir.Block, instrs []*ir.Instr) int {
 			return 2
 		}
 	case ir.OpCellGet:
-		if upvalue := s.notes[in.Args[0].ID].upvalue; upvalue != 0 && next.Op == ir.OpGet && s.feeds(in, next) && s.getFromUpvalue(upvalue-1, next) {
+		if upvalue := int(s.notes[in.Args[0].ID].upvalue); upvalue != 0 && next.Op == ir.OpGet && s.feeds(in, next) && s.getFromUpvalue(upvalue-1, next) {
 			return 2
 		}
 	case ir.OpForPrepare:
@@ -134,10 +140,10 @@ func (s *selector) selectOne(block *ir.Block, in *ir.Instr) {
 	case ir.OpMove:
 		s.move(in.Results[0].ID, in.Args[0])
 	case ir.OpNegate, ir.OpBitNot, ir.OpNot, ir.OpLength, ir.OpNewCell:
-		s.add(unaryOpcodes[in.Op], in.Results[0].ID, s.register(in.Args[0])).names = in.Names
+		s.add(unaryOpcodes[in.Op], in.Results[0].ID, s.register(in.Args[0])).named = in
 	case ir.OpConcat:
 		concat := s.add(OpConcat, in.Results[0].ID, len(in.Args))
-		concat.list, concat.names = s.listOf(in.Args), in.Names
+		concat.reads, concat.named = s.listOf(in.Args), in
 	case ir.OpEqual:
 		s.add(OpEqual, in.Results[0].ID, s.register(in.Args[0]), s.register(in.Args[1]))
 	case ir.OpGet, ir.OpMethod, ir.OpSet:
@@ -156,25 +162,25 @@ func (s *selector) selectOne(block *ir.Block, in *ir.Instr) {
 		s.branch(block, OpJumpIf, OpJumpUnless, s.register(in.Args[0]))
 	default:
 		op, left, right := s.variant(in, asValue)
-		s.add(op, in.Results[0].ID, left, right).names = in.Names
+		s.add(op, in.Results[0].ID, left, right).named = in
 	}
 }
 
 func (s *selector) share(in *ir.Instr) {
 	switch in.Op {
 	case ir.OpCapture:
-		s.notes[in.Results[0].ID].upvalue = in.Index + 1
+		s.notes[in.Results[0].ID].upvalue = int32(in.Index) + 1
 	case ir.OpClosure:
-		s.add(OpClosure, in.Results[0].ID, len(in.Args), len(s.children)).list = s.listOf(in.Args)
+		s.add(OpClosure, in.Results[0].ID, len(in.Args), len(s.children)).reads = s.listOf(in.Args)
 		s.children = append(s.children, in.Function)
 	case ir.OpCellGet:
-		if upvalue := s.notes[in.Args[0].ID].upvalue; upvalue != 0 {
+		if upvalue := int(s.notes[in.Args[0].ID].upvalue); upvalue != 0 {
 			s.add(OpGetUpvalue, in.Results[0].ID, upvalue-1)
 		} else {
 			s.add(OpGetCell, in.Results[0].ID, in.Args[0].ID)
 		}
 	default:
-		if upvalue := s.notes[in.Args[0].ID].upvalue; upvalue != 0 {
+		if upvalue := int(s.notes[in.Args[0].ID].upvalue); upvalue != 0 {
 			s.add(OpSetUpvalue, upvalue-1, s.register(in.Args[1]))
 		} else {
 			s.add(OpSetCell, in.Args[0].ID, s.register(in.Args[1]))
@@ -187,7 +193,7 @@ func (s *selector) scope(in *ir.Instr) {
 	case in.Op == ir.OpKeep:
 		s.add(opKeep).reads = s.listOf(in.Args)
 	case in.Op == ir.OpMarkClose:
-		s.add(OpMarkClose, s.register(in.Args[0])).names = in.Names
+		s.add(OpMarkClose, s.register(in.Args[0])).named = in
 	case s.openPack:
 		s.add(OpCloseUnderPack, s.register(in.Args[0]))
 	default:

@@ -34,17 +34,9 @@ func (s *selector) layOut() []*ir.Block {
 	return layout
 }
 
-func resultIDs(in *ir.Instr) []int {
-	ids := make([]int, len(in.Results))
-	for i, result := range in.Results {
-		ids[i] = result.ID
-	}
-	return ids
-}
-
 // startRotatedBody stands in for the move to the control variable, which IterateLoop does.
 func (s *selector) startRotatedBody(iterate *ir.Instr) {
-	s.add(opKeep).writes = resultIDs(iterate)
+	s.add(opKeep).writes = s.listOf(iterate.Results)
 	s.notes[iterate.Results[0].ID].usesLeft--
 }
 
@@ -117,23 +109,23 @@ func (s *selector) forPrepare(block *ir.Block, in *ir.Instr) {
 	var state [3]int
 	for i := range state {
 		if hidden, given := in.Results[1+i], in.Args[i]; s.isDisposable(given) {
-			state[i], s.notes[hidden.ID].alias = given.ID, given.ID
+			state[i], s.notes[hidden.ID].alias = given.ID, int32(given.ID)
 		} else {
 			state[i] = s.move(hidden.ID, given)
 		}
 	}
 	s.jumpWhen(OpForPrepare, block.Succs[1].To, state[:]...)
-	s.notes[state[0]].loopHead = s.place(s.newLabel())
+	s.notes[state[0]].loopHead = int32(s.place(s.newLabel()))
 	if variable := in.Results[4]; variable.Variable != nil && variable.Variable.Reassigned {
 		s.add(OpMove, variable.ID, state[0])
 	} else {
-		s.notes[variable.ID].alias = state[0]
+		s.notes[variable.ID].alias = int32(state[0])
 	}
 	s.jump(block.Succs[0].To)
 }
 
 func (s *selector) forStep(block *ir.Block, in *ir.Instr) {
 	index := s.id(in.Args[0])
-	s.add(OpForStep, index, s.id(in.Args[1]), s.id(in.Args[2]), s.notes[index].loopHead)
+	s.add(OpForStep, index, s.id(in.Args[1]), s.id(in.Args[2]), int(s.notes[index].loopHead))
 	s.jump(block.Succs[1].To)
 }

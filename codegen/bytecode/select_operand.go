@@ -6,12 +6,6 @@ import (
 	"github.com/neap-lua/neap/lower/ir"
 )
 
-type constantKey struct {
-	kind ir.ConstantKind
-	bits uint64
-	text string
-}
-
 // newCopy returns a value that is to hold the same as an operand.
 func (s *selector) newCopy(of *ir.Value) int {
 	id := s.newValue()
@@ -25,19 +19,24 @@ func (s *selector) newCopy(of *ir.Value) int {
 
 func (s *selector) id(v *ir.Value) int {
 	if alias := s.notes[v.ID].alias; alias != 0 {
-		return alias
+		return int(alias)
 	}
 	return v.ID
 }
 
 func (s *selector) constant(v *ir.Value) int {
 	c := v.Const
-	key := constantKey{c.Kind, uint64(c.Int) | math.Float64bits(c.Float), c.Text}
-	index, known := s.constants[key]
+	if c.Kind == ir.ConstString {
+		return intern(s.prototype, s.texts, c.Text, c)
+	}
+	return intern(s.prototype, s.constants[c.Kind], uint64(c.Int)|math.Float64bits(c.Float), c)
+}
+
+func intern[K comparable](p *Prototype, indices map[K]int, key K, c *ir.Constant) int {
+	index, known := indices[key]
 	if !known {
-		index = len(s.prototype.Constants)
-		s.constants[key] = index
-		s.prototype.Constants = append(s.prototype.Constants, *c)
+		index = len(p.Constants)
+		indices[key], p.Constants = index, append(p.Constants, *c)
 	}
 	return index
 }
@@ -75,16 +74,16 @@ func (s *selector) move(target int, v *ir.Value) int {
 	return target
 }
 
-func (s *selector) listOf(args []*ir.Value) []int {
-	list := make([]int, len(args))
+func (s *selector) listOf(args []*ir.Value) span {
+	list := s.newList(len(args))
 	for i, arg := range args {
-		switch {
+		switch item := &s.items(list)[i]; {
 		case arg.Const != nil:
-			list[i] = ^s.constant(arg)
+			*item = ^int32(s.constant(arg))
 		case s.notes[arg.ID].upvalue != 0:
-			list[i] = -s.notes[arg.ID].upvalue
+			*item = -s.notes[arg.ID].upvalue
 		default:
-			list[i] = s.id(arg)
+			*item = int32(s.id(arg))
 		}
 	}
 	return list

@@ -17,7 +17,7 @@ func (s *selector) access(in *ir.Instr) {
 		added = s.set(object, key, in.Args[2])
 	case in.Op == ir.OpMethod && isField:
 		self := s.newCopy(in.Args[0])
-		s.notes[in.Results[0].ID].self = self
+		s.notes[in.Results[0].ID].self = int32(self)
 		added = s.add(OpMethod, in.Results[0].ID, object, self, s.field(name))
 	case isField:
 		added = s.add(OpGetField, in.Results[0].ID, object, s.field(name))
@@ -26,7 +26,7 @@ func (s *selector) access(in *ir.Instr) {
 	default:
 		added = s.add(OpGet, in.Results[0].ID, object, s.register(key))
 	}
-	added.names = in.Names
+	added.named = in
 }
 
 func (s *selector) set(object int, key, stored *ir.Value) *step {
@@ -54,9 +54,9 @@ func (s *selector) getFromUpvalue(upvalue int, get *ir.Instr) bool {
 		return false
 	}
 	if s.line = get.Pos.Line; isField {
-		s.add(OpGetUpvalueField, get.Results[0].ID, upvalue, s.field(name)).names = get.Names
+		s.add(OpGetUpvalueField, get.Results[0].ID, upvalue, s.field(name)).named = get
 	} else {
-		s.add(OpGetUpvalueKey, get.Results[0].ID, upvalue, s.id(key)).names = get.Names
+		s.add(OpGetUpvalueKey, get.Results[0].ID, upvalue, s.id(key)).named = get
 	}
 	return true
 }
@@ -65,7 +65,7 @@ func (s *selector) construct(in *ir.Instr) {
 	p := s.prototype
 	switch {
 	case in.Op == ir.OpNewTable:
-		s.add(OpNewTable, in.Results[0].ID, len(in.Args), len(p.Layouts)).list = s.listOf(in.Args)
+		s.add(OpNewTable, in.Results[0].ID, len(in.Args), len(p.Layouts)).reads = s.listOf(in.Args)
 		p.Layouts = append(p.Layouts, in.Keys)
 	case in.Op == ir.OpDataTable:
 		s.add(OpDataTable, in.Results[0].ID, len(p.Data))
@@ -76,6 +76,6 @@ func (s *selector) construct(in *ir.Instr) {
 		w := s.gather(in.Args[1:], true, 0)
 		s.add(OpInitPack, s.id(in.Args[0]), w.count, in.Index, w.window).reads = w.values
 	default:
-		s.add(OpInitItems, s.id(in.Args[0]), len(in.Args)-1, in.Index).list = s.listOf(in.Args[1:])
+		s.add(OpInitItems, s.id(in.Args[0]), len(in.Args)-1, in.Index).reads = s.listOf(in.Args[1:])
 	}
 }

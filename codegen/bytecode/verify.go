@@ -30,7 +30,7 @@ func (c content) String() string {
 
 type wordFacts struct {
 	isStart, isTarget, reached bool
-	registers                  int // where its part of known starts
+	registers                  uint32 // where its part of known starts
 }
 
 type verifier struct {
@@ -71,23 +71,15 @@ func (v *verifier) run(prototype *Prototype, c *claims) error {
 	return nil
 }
 
-func (in *instruction) jumpTarget() (target int, jumps bool) {
-	i := slices.Index(in.op.Format().Operands, Offset)
-	if i < 0 {
-		return 0, false
-	}
-	return in.end + in.operands[i], true
-}
-
 func (v *verifier) findTargets() error {
 	end := len(v.Code) - 1
+	var in instruction
 	for start := 0; start < end; {
-		in := decode(v.Code, start)
-		if target, jumps := in.jumpTarget(); jumps {
-			if target < 0 || target >= end {
+		if in.decode(v.Code, start); in.jumps {
+			if in.target < 0 || in.target >= end {
 				return fmt.Errorf("word %d jumps out of the code", start)
 			}
-			v.words[target].isTarget = true
+			v.words[in.target].isTarget = true
 		}
 		v.words[start].isStart, start = true, in.end
 	}
@@ -104,7 +96,7 @@ func (v *verifier) arrive(address int) {
 	facts := &v.words[address]
 	changed := !facts.reached
 	if changed {
-		facts.reached, facts.registers = true, len(v.known)
+		facts.reached, facts.registers = true, uint32(len(v.known))
 		v.known = append(v.known, v.registers...)
 	}
 	known := v.known[facts.registers:][:v.FrameSize]
@@ -120,15 +112,16 @@ func (v *verifier) arrive(address int) {
 
 func (v *verifier) follow(start int) error {
 	copy(v.registers, v.known[v.words[start].registers:])
+	var in instruction
 	for start < len(v.Code)-1 {
-		in := decode(v.Code, start)
+		in.decode(v.Code, start)
 		claim := v.at[start]
 		v.toRead, v.toWrite = v.pool[claim.first:claim.middle], v.pool[claim.middle:claim.end]
 		if err := v.execute(&in); err != nil {
 			return fmt.Errorf("word %d (%s, line %d): %w", start, in.op.Format().Name, v.Lines[start], err)
 		}
-		if target, jumps := in.jumpTarget(); jumps {
-			v.arrive(target)
+		if in.jumps {
+			v.arrive(in.target)
 		}
 		if start = in.end; in.op.Format().Flags&Ends != 0 {
 			return nil
@@ -141,45 +134,14 @@ func (v *verifier) follow(start int) error {
 	return errors.New("control runs past the end of the code")
 }
 
-// extent is what an instruction does with its window.
-type extent struct {
-	first, reads, writes int
-	exists               bool
-}
-
-func (in *instruction) extent() (w extent) {
-	format := in.op.Format()
-	for i, role := range format.Operands {
-		switch operand := in.operands[i]; role {
-		case Window:
-			w.first, w.exists = operand, true
-		case Count:
-			w.reads = operand
-		case Wanted, WideWanted:
-			if w.writes = operand; role == Wanted && operand == AllResults {
-				w.writes = 1 // a pack counts as the content of its first register
-			}
-		default:
-		}
-	}
-	if format.Flags&Spreads != 0 {
-		w.reads++
-	}
-	if !w.exists {
-		return extent{}
-	}
-	return w
-}
-
 func (v *verifier) execute(in *instruction) error {
-	window := in.extent()
-	if err := v.reads(in, window); err != nil {
+	if err := v.reads(in); err != nil {
 		return err
 	}
-	if in.op == OpIterate && window.first+3 > v.FrameSize {
+	if in.op == OpIterate && in.window+3 > v.FrameSize {
 		return errors.New("the iterator's call does not fit the frame")
 	}
-	for register := window.first; window.exists && register < v.FrameSize; register++ {
+	for register := in.window; in.hasWindow && register < v.FrameSize; register++ {
 		v.registers[register] = unknown
 	}
 	for i, role := range in.op.Format().Operands {
@@ -189,8 +151,8 @@ func (v *verifier) execute(in *instruction) error {
 			}
 		}
 	}
-	for i := range window.writes {
-		if err := v.write(window.first + i); err != nil {
+	for i := range in.writes {
+		if err := v.write(in.window + i); err != nil {
 			return err
 		}
 	}
@@ -200,7 +162,7 @@ func (v *verifier) execute(in *instruction) error {
 	return nil
 }
 
-func (v *verifier) reads(in *instruction, window extent) (err error) {
+func (v *verifier) reads(in *instruction) (err error) {
 	for i, role := range in.op.Format().Operands {
 		switch operand := in.operands[i]; role {
 		case Source, Update, FarSource:
@@ -217,8 +179,8 @@ func (v *verifier) reads(in *instruction, window extent) (err error) {
 			return err
 		}
 	}
-	for i := 0; i < window.reads && err == nil; i++ {
-		err = v.readRegister(window.first + i)
+	for i := 0; i < in.reads && err == nil; i++ {
+		err = v.readRegister(in.window + i)
 	}
 	for i := 0; i < len(in.list) && err == nil; i++ {
 		switch item := int(in.list[i].Number()); {

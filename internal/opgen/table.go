@@ -44,7 +44,6 @@ const (
 
 // The flags that an opcode can have; see bytecode.Flag.
 const (
-	copies  = "Copies"
 	ends    = "Ends"
 	spreads = "Spreads"
 )
@@ -99,9 +98,9 @@ func (o opcode) with(flags ...string) opcode {
 
 // written lists the opcodes whose cases are written out in the loop's templates.
 var written = []opcode{
-	op("Move", "R[A] = R[B]", target, source).with(copies),
-	op("MoveFar", "R[word 1] = R[word 2]", farTarget, farSource).with(copies),
-	op("Load", "R[A] = K[word]", target, wideConstant).with(copies),
+	op("Move", "R[A] = R[B]", target, source),
+	op("MoveFar", "R[word 1] = R[word 2]", farTarget, farSource),
+	op("Load", "R[A] = K[word]", target, wideConstant),
 
 	op("Negate", "R[A] = -R[B]", target, source),
 	op("BitNot", "R[A] = ~R[B]", target, source),
