@@ -21,36 +21,30 @@ type ledger struct {
 func Verify(f *ir.Function) error {
 	start := ledger{references{f, f.Definitions()}, map[*ir.Value]int{}, map[*ir.Value]hold{}}
 	for _, input := range f.Inputs() {
-		start.define(input, map[bool]hold{true: owned, false: stable}[input.Owned])
-	}
-	liveIn := f.LiveIn(func(value *ir.Value) *ir.Value {
-		if root := start.root(value); root != nil && root.Const == nil {
-			return root
+		held := stable
+		if input.Owned {
+			held = owned
 		}
-		return nil
+		start.define(input, held)
+	}
+	liveIn, entries := f.LiveIn(start.track), make([]*ledger, len(f.Blocks))
+	entries[0] = &start
+	var fault error
+	f.Settle(f.Blocks[:1], func(block *ir.Block, again func(*ir.Block)) {
+		exits, err := entries[block.ID].clone().through(block)
+		for i := 0; err == nil && i < len(exits); i++ {
+			target := block.Succs[i].To
+			exits[i].forgetAllBut(liveIn[target.ID], target.Params)
+			var changed bool
+			if changed, err = meet(&entries[target.ID], exits[i]); changed {
+				again(target)
+			}
+		}
+		if err != nil && fault == nil {
+			fault = fmt.Errorf("ownership fault in %s of %s, b%d: %w", f.Title(), f.Chunk.Source, block.ID, err)
+		}
 	})
-	entries, pending := make([]*ledger, len(f.Blocks)), make([]bool, len(f.Blocks))
-	entries[0], pending[0] = &start, true
-	for slices.Contains(pending, true) {
-		for _, block := range f.Blocks {
-			if !pending[block.ID] {
-				continue
-			}
-			pending[block.ID] = false
-			exits, err := entries[block.ID].clone().through(block)
-			for i := 0; err == nil && i < len(exits); i++ {
-				target := block.Succs[i].To
-				exits[i].forgetAllBut(liveIn[target.ID], target.Params)
-				var changed bool
-				changed, err = meet(&entries[target.ID], exits[i])
-				pending[target.ID] = pending[target.ID] || changed
-			}
-			if err != nil {
-				return fmt.Errorf("ownership fault in %s of %s, b%d: %w", f.Title(), f.Chunk.Source, block.ID, err)
-			}
-		}
-	}
-	return nil
+	return fault
 }
 
 func (l *ledger) clone() *ledger {
@@ -116,8 +110,8 @@ func (l *ledger) expire(from hold) {
 
 // use returns the firmest hold on an operand.
 func (l *ledger) use(operand *ir.Value) (hold, error) {
-	root := l.root(operand)
-	if root == nil || root.Const != nil {
+	root := l.track(operand)
+	if root == nil {
 		return stable, nil
 	}
 	if loan, holds := l.loans[root]; holds {
