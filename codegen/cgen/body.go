@@ -142,11 +142,10 @@ func definedIn(blocks []*ir.Block) []*ir.Value {
 // lasting declares storage that lasts as long as the call, and spells it.
 func (b *body) lasting(cType, name string) string {
 	if b.parts != nil {
-		b.parts.members = append(b.parts.members, "    "+cType+" "+name+";\n")
-	} else {
-		b.locals = append(b.locals, cType+" "+name)
+		return b.parts.lasting(cType, name)
 	}
-	return b.scope + name
+	b.locals = append(b.locals, cType+" "+name)
+	return name
 }
 
 func (b *body) writeDeclarations(values []*ir.Value) {

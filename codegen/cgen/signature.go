@@ -116,12 +116,15 @@ func (u *unit) describe(f *ir.Function, code string) string {
 		}
 		upvalues = quote(names)
 	}
-	lastLine := f.LastLine
+	lastLine, globalName := f.LastLine, "NULL"
+	if f.GlobalName != "" {
+		globalName = quote(f.GlobalName)
+	}
 	if f.Parent == nil {
 		lastLine = 0
 	}
-	return fmt.Sprintf("const FunctionInfo %s_info = {\n    %s, %s, %s, %d, %d, %s, %d, %d, %t};", u.names.function(f),
-		code, quote(f.Chunk.Source), upvalues, f.Pos.Line, lastLine, kind, len(f.Captures), len(f.Params), f.Varargs != nil)
+	return fmt.Sprintf("const FunctionInfo %s_info = {\n    %s, %s, %s, %d, %d, %s, %d, %d, %t, %s};", u.names.function(f),
+		code, quote(f.Chunk.Source), upvalues, f.Pos.Line, lastLine, kind, len(f.Captures), len(f.Params), f.Varargs != nil, globalName)
 }
 
 func (u *unit) function(f *ir.Function) {

@@ -55,6 +55,7 @@ var passes = []pass{
 	{"libraries", optional, on(optimise.ResolveLibraries)},
 	{"infer", supporting, on(optimise.Infer)},
 	{"captures", optional, on(optimise.EraseCaptures)},
+	{"globals", optional, on(optimise.MakeGlobalsStatic)},
 	{"loops", optional, on(optimise.LoopSelfCalls)},
 	{"infer", supporting, on(optimise.Infer)},
 	{"heat", optional, on(optimise.ChooseHotCode)},

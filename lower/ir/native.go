@@ -43,10 +43,9 @@ type Native struct {
 	NeedsThunk bool
 	// Recursive says that it lies on a cycle of direct calls, so its body tests the stack.
 	Recursive bool
-	// Takes marks the parameters whose reference a direct call hands over; the
-	// others are borrowed.
-	Takes   []bool
-	Storage Storage
+	// GlobalName is the static global variable that holds it, for tracebacks.
+	GlobalName string
+	Storage    Storage
 }
 
 // Storage is where the closures of a function live.

@@ -3,16 +3,9 @@ package ir
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 )
-
-// Print writes a chunk's text form.
-func Print(w io.Writer, chunk *Chunk) error {
-	_, err := io.WriteString(w, chunk.String())
-	return err
-}
 
 // String returns the text of every function, with blank lines between them.
 func (c *Chunk) String() string {

@@ -51,6 +51,7 @@ func Inline(p *Program) (changed bool) {
 			continue
 		}
 		n := &inliner{p: p, f: f, cycles: cycles, size: hotSize(f), definitions: f.Definitions()}
+		n.original = copyIfUnrollable(f)
 		depths := f.LoopDepths()
 		for _, block := range f.Blocks {
 			if n.inLoop = depths[block.ID] > 0; f.IsHot(block) {
@@ -83,6 +84,7 @@ func likelyCallees(in *ir.Instr) []*ir.Function {
 type inliner struct {
 	p           *Program
 	f           *ir.Function
+	original    *ir.Function // f as it was, if it is to be inlined into itself
 	cycles      map[*ir.Function]int
 	definitions ir.Definitions
 	size        int
@@ -185,20 +187,23 @@ func (n *inliner) callHandler(e *ssa.Emitter, in *ir.Instr) bool {
 }
 
 func (n *inliner) isWorthInlining(call *ir.Instr, callee *ir.Function, isOneOfMany bool) bool {
+	if callee == n.f {
+		return n.original != nil && call.Inlined == nil && call.Op != ir.OpTailCall && !call.Spread && hotSize(n.original) <= n.p.inliningBudget
+	}
 	depth := 0
 	for outer := call; outer != nil; outer = outer.Inlined {
 		if depth++; outer.Source(n.f) == callee || depth > maxInlineDepth {
 			return false
 		}
 	}
-	if callee == n.f || callee.Parent == nil || callee.Compact || call.Spread && callee.Varargs != nil {
+	if callee.Parent == nil || callee.Compact || call.Spread && callee.Varargs != nil {
 		return false
 	}
 	size, limit := hotSize(callee), smallFunction
 	switch {
 	case size <= tinyFunction:
 		return n.size < maxFastFunction && (size <= tinyFunction/2 || n.p.inliningBudget > 0)
-	case isOneOfMany || n.cycles[callee] == n.cycles[n.f] || callsItself(callee):
+	case isOneOfMany || n.cycles[callee] == n.cycles[n.f] || countSelfCalls(callee) > 0:
 		limit = 2 * tinyFunction
 	case slices.ContainsFunc(call.Args[1:], n.isClosure):
 		limit = largeFunction
@@ -210,13 +215,31 @@ func (n *inliner) isWorthInlining(call *ir.Instr, callee *ir.Function, isOneOfMa
 	return size <= limit && n.size+size <= maxInlinedCaller && size <= n.p.inliningBudget
 }
 
-func callsItself(f *ir.Function) bool {
-	for _, in := range f.Instrs() {
-		if slices.Contains(likelyCallees(in), f) {
-			return true
+func countSelfCalls(f *ir.Function) (count int) {
+	for block, in := range f.Instrs() {
+		if !block.Cold && slices.Contains(likelyCallees(in), f) {
+			count++
 		}
 	}
-	return false
+	return count
+}
+
+// copyIfUnrollable returns a copy of a small recursive function. One level of it inlined saves
+// half of its calls, or more where they branch.
+func copyIfUnrollable(f *ir.Function) *ir.Function {
+	calls := countSelfCalls(f)
+	if calls == 0 || hotSize(f) > smallFunction || calls*hotSize(f) > largeFunction/2 || len(f.Loops()) > 0 {
+		return nil
+	}
+	original := *f
+	original.Blocks = make([]*ir.Block, len(f.Blocks))
+	for id, block := range f.Blocks {
+		original.Blocks[id] = &ir.Block{ID: id, Params: block.Params, Succs: block.Succs, Cold: block.Cold}
+		for _, in := range block.Instrs {
+			original.Blocks[id].Instrs = append(original.Blocks[id].Instrs, in.Clone())
+		}
+	}
+	return &original
 }
 
 func (n *inliner) isClosure(value *ir.Value) bool {

@@ -28,7 +28,11 @@ func withArguments(e *ssa.Emitter, call *ir.Instr, callee *ir.Function) *ir.Inst
 // inline emits a callee's body. Its returns assign the call's results and go to join,
 // or stay returns if there is none.
 func (n *inliner) inline(e *ssa.Emitter, call *ir.Instr, closure *ir.Value, callee *ir.Function, join *ir.Block) {
-	size := hotSize(callee)
+	body := callee
+	if callee == n.f {
+		body = n.original
+	}
+	size := hotSize(body)
 	n.size += size
 	n.p.inliningBudget -= max(0, size-tinyFunction/2)
 	args := withArguments(e, call, callee).Args[1:]
@@ -43,13 +47,13 @@ func (n *inliner) inline(e *ssa.Emitter, call *ir.Instr, closure *ir.Value, call
 		c.values[callee.Varargs] = e.Compute(ir.OpPack, ir.TypeAny|ir.TypePack, extra...).Result()
 		c.extra = extra
 	}
-	blocks := make([]*ir.Block, len(callee.Blocks))
-	for id, source := range callee.Blocks {
+	blocks := make([]*ir.Block, len(body.Blocks))
+	for id, source := range body.Blocks {
 		blocks[id] = e.NewBlock()
 		blocks[id].Cold = source.Cold
 	}
 	e.Jump(blocks[0])
-	for id, source := range callee.Blocks {
+	for id, source := range body.Blocks {
 		block := blocks[id]
 		block.Params = c.all(source.Params)
 		for _, in := range source.Instrs {

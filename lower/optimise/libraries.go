@@ -34,7 +34,7 @@ func ResolveLibraries(p *Program) {
 	if survey.touched["base"] {
 		return
 	}
-	p.Pristine = guess.Functions()
+	p.hidesGlobals, p.Pristine = p.Main != nil, guess.Functions()
 	for name := range p.Pristine {
 		library, _, _ := strings.Cut(name, ".")
 		p.Pristine[name] = p.Pristine[name] && !survey.touched[name] && !survey.touched[library] && !survey.touched["base."+library]

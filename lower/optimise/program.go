@@ -45,7 +45,8 @@ type Program struct {
 	// Pristine has the library functions, such as "math.floor", that are never replaced.
 	Pristine map[string]bool
 
-	inliningBudget int // the instructions that inlining may still add
+	hidesGlobals   bool // the table of globals is only ever indexed with constants
+	inliningBudget int  // the instructions that inlining may still add
 }
 
 // NewProgram surveys a program as lowering left it.

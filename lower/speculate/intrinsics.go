@@ -35,7 +35,9 @@ func intrinsicsOf(name string) []intrinsic {
 		return intrinsic{operands: operands, primitive: primitive, result: result}
 	}
 	switch name {
-	case "math_floor", "math_ceil":
+	case "math_floor":
+		return []intrinsic{{operands: takes(aNumber), emit: floor}}
+	case "math_ceil":
 		return []intrinsic{one(takes(aNumber), "rt_try_"+name, anInt|orFailed)}
 	case "math_sqrt", "math_sin", "math_cos", "math_exp", "math_log":
 		return []intrinsic{one(takes(aNumber), "rt_"+name, ir.TypeFloat)}
@@ -145,6 +147,18 @@ func (s *speculator) suits(form intrinsic, args []*ir.Value) bool {
 			return false
 		}
 	}
+	return true
+}
+
+// floor divides integers without a float, where the argument is their quotient.
+func floor(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	name := "rt_try_math_floor"
+	if division := s.quotients[args[0]]; division != nil {
+		name, args = "rt_try_floor_of_quotient", slices.Clone(division.Args)
+	}
+	result := s.Primitive(name, anInt|orFailed, args...).Result()
+	s.requireType(result, anInt)
+	s.give(call, result)
 	return true
 }
 

@@ -141,6 +141,9 @@ func (s *speculator) arithmetic(in *ir.Instr) bool {
 		}
 		in.Nonzero = true
 	}
+	if in.Op == ir.OpDiv && s.typeOf(in.Args[0])|s.typeOf(in.Args[1]) == ir.TypeInt {
+		s.quotients[in.Result()] = in
+	}
 	s.appendTyped(in)
 	return true
 }
@@ -155,12 +158,21 @@ func (s *speculator) equal(in *ir.Instr) bool {
 		}
 	}
 	s.realise(in.Args...)
+	var likely ir.Type
+	for _, arg := range in.Args {
+		if g := arg.Guess; g != nil && !g.Vague && (g.Types == ir.TypeInt || g.Types == ir.TypeString) && s.typeOf(arg).May(g.Types) {
+			s.requireType(arg, g.Types)
+		}
+		likely |= likelyTypes(arg, s.typeOf(arg))
+	}
 	a, b := s.typeOf(in.Args[0]), s.typeOf(in.Args[1])
 	switch {
 	case !(a & b).May(ir.TypeTable | ir.TypeOther):
 		s.appendTyped(in)
 	case in.Overloaded:
 		return false
+	case likely == ir.TypeInt:
+		s.giveUnlessFailed(in, s.Primitive("rt_try_equal_ints", ir.TypeBool|ir.TypeFailure, in.Args...))
 	default:
 		s.giveUnlessFailed(in, s.Primitive("rt_try_equal", ir.TypeBool|ir.TypeFailure, in.Args...))
 	}
@@ -238,7 +250,7 @@ func (s *speculator) get(in *ir.Instr) bool {
 	case s.typeOf(key) == ir.TypeInt:
 		try("rt_try_get_item", object, key)
 	case s.typeOf(key) == ir.TypeString:
-		try("rt_try_get_string", object, key)
+		try("rt_try_get_named", object, key)
 	default:
 		try("rt_try_get", object, key)
 	}
@@ -269,6 +281,8 @@ func (s *speculator) set(in *ir.Instr) bool {
 		store = s.Primitive("rt_try_put_or_append", ir.TypeBool, object, key, value)
 	case s.typeOf(key) == ir.TypeInt:
 		store = s.Primitive(verb+"_int", ir.TypeBool, object, key, value)
+	case s.typeOf(key) == ir.TypeString:
+		store = s.Primitive("rt_try_set_string", ir.TypeBool, object, key, value)
 	default:
 		store = s.Primitive("rt_try_set", ir.TypeBool, object, key, value)
 	}

@@ -57,10 +57,11 @@ type speculator struct {
 	ssa.Emitter
 	knowledge
 	Facts
-	source []*ir.Block
-	tests  map[*ir.Value]*ir.Instr // the tests of types in the current block, by result
-	liveIn [][]*ir.Value
-	plan   *plan
+	source    []*ir.Block
+	tests     map[*ir.Value]*ir.Instr // the tests of types in the current block, by result
+	quotients map[*ir.Value]*ir.Instr // likewise its divisions of integers
+	liveIn    [][]*ir.Value
+	plan      *plan
 
 	fast     []*ir.Block // by block of the input
 	arrivals [][]arrival
@@ -119,7 +120,7 @@ func (s *speculator) testParameters() {
 }
 
 func (s *speculator) copyBlock(block *ir.Block) {
-	s.tests = map[*ir.Value]*ir.Instr{}
+	s.tests, s.quotients = map[*ir.Value]*ir.Instr{}, map[*ir.Value]*ir.Instr{}
 	for index, in := range block.Instrs {
 		s.here, s.At = position{block, index}, in
 		in = in.Clone()

@@ -45,6 +45,8 @@ Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache);
 Borrowed rt_try_get_slowly(Table *table, Borrowed key);
 Borrowed rt_try_get_string(Table *table, String *key);
 RT_WRITES bool rt_try_set_field_slowly(Table *table, FieldCache *cache, Borrowed value);
+RT_WRITES bool rt_try_set_string(Table *table, String *key, Borrowed value);
+RT_WRITES bool rt_try_set_int_slowly(Table *table, int64_t key, Borrowed value);
 RT_WRITES bool rt_try_set(Table *table, Borrowed key, Borrowed value);
 
 RT_INLINE Borrowed rt_try_get_field(Table *table, FieldCache *cache) {
@@ -133,7 +135,7 @@ RT_WRITES RT_INLINE bool rt_try_set_int(Table *table, int64_t key, Borrowed valu
             return true;
         }
     }
-    return rt_try_set(table, rt_int(key), value);
+    return rt_try_set_int_slowly(table, key, value);
 }
 
 // -1 if __len may be due.

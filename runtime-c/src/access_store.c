@@ -17,10 +17,48 @@ static RT_NOINLINE bool try_set_through_tables(Table *table, Borrowed key, Borro
     return false;
 }
 
+static RT_NOINLINE bool overwrite(Value *slot, Borrowed value) {
+    rt_replace(slot, rt_retain(value));
+    return true;
+}
+
+// Whether one value that is not nil takes the place of another, which concerns no metamethod.
+RT_INLINE bool is_overwritten(const Entry *entry, Borrowed value) {
+    return entry != NULL && entry->value_tag != TAG_NIL && value.tag != TAG_NIL;
+}
+
+RT_INLINE bool overwrite_live_entry(Entry *entry, Borrowed value) {
+    Value previous = rt_entry_value(entry);
+    rt_set_entry_value(entry, rt_retain(value));
+    rt_release(previous);
+    return true;
+}
+
+bool rt_try_set_string(Table *table, String *key, Borrowed value) {
+    if (RT_UNLIKELY(!rt_is_short(key) || rt_may_have(table, EVENT_NEWINDEX)))
+        return try_set_through_tables(table, rt_string(key), value);
+    if (RT_UNLIKELY(key->header.extra & STRING_WATCHED))
+        return rt_store_short(table, key, value, KEY_COMPUTED);
+    if (rt_is_dictionary(table)) return rt_store_entry(table, rt_string(key), value);
+    Value *slot = rt_likely_slot(table, key);
+    return slot != NULL ? overwrite(slot, value) : rt_store_short(table, key, value, KEY_COMPUTED);
+}
+
+bool rt_try_set_int_slowly(Table *table, int64_t key, Borrowed value) {
+    if (key == 0 && rt_is_dictionary(table)) {
+        Entry *entry = rt_find_int_entry(table->dictionary, key);
+        if (is_overwritten(entry, value)) return overwrite_live_entry(entry, value);
+    }
+    if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX)))
+        return try_set_through_tables(table, rt_int(key), value);
+    return rt_store_int(table, key, value);
+}
+
 bool rt_try_set(Table *table, Borrowed key, Borrowed value) {
+    if (key.tag == TAG_STRING) return rt_try_set_string(table, key.as.string, value);
+    if (key.tag == TAG_INT) return rt_try_set_int(table, key.as.integer, value);
     if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX))) return try_set_through_tables(table, key, value);
-    return key.tag == TAG_INT ? rt_store_int(table, key.as.integer, value)
-                              : rt_try_raw_set(table, key, value);
+    return rt_try_raw_set(table, key, value);
 }
 
 static RT_NOINLINE bool set_unusual_field(Table *table, FieldCache *cache, Borrowed value) {
@@ -38,13 +76,9 @@ static RT_NOINLINE bool set_unusual_field(Table *table, FieldCache *cache, Borro
 
 static RT_NOINLINE bool set_dictionary_field(Table *table, FieldCache *cache, Borrowed value) {
     Entry *entry = rt_find_field_entry(table->dictionary, cache);
-    if (entry == NULL || entry->value_tag == TAG_NIL || value.tag == TAG_NIL ||
-        (cache->key->header.extra & STRING_EVENT))
+    if (!is_overwritten(entry, value) || (cache->key->header.extra & STRING_EVENT))
         return set_unusual_field(table, cache, value);
-    Value previous = rt_entry_value(entry);
-    rt_set_entry_value(entry, rt_retain(value));
-    rt_release(previous);
-    return true;
+    return overwrite_live_entry(entry, value);
 }
 
 static RT_NOINLINE bool add_field(Table *table, FieldCache *cache, Borrowed value) {
@@ -59,11 +93,6 @@ static RT_NOINLINE bool add_field(Table *table, FieldCache *cache, Borrowed valu
     rt_fill_field_cache(cache, child, slot);
     table->shape = child;
     rt_put(&table->slots[slot], rt_retain(value));
-    return true;
-}
-
-static RT_NOINLINE bool overwrite(Value *slot, Borrowed value) {
-    rt_replace(slot, rt_retain(value));
     return true;
 }
 
@@ -94,10 +123,7 @@ static RT_NOINLINE void set_through_handlers(Borrowed object, Borrowed key, Borr
 }
 
 void rt_set(Borrowed object, Borrowed key, Borrowed value) {
-    if (RT_LIKELY(object.tag == TAG_TABLE) &&
-        (key.tag == TAG_INT ? rt_try_set_int(object.as.table, key.as.integer, value)
-                            : rt_try_set(object.as.table, key, value)))
-        return;
+    if (RT_LIKELY(object.tag == TAG_TABLE) && rt_try_set(object.as.table, key, value)) return;
     set_through_handlers(object, key, value);
 }
 

@@ -66,17 +66,10 @@ RT_INLINE double rt_float_add(double a, double b) { return a + b; }
 RT_INLINE double rt_float_sub(double a, double b) { return a - b; }
 RT_INLINE double rt_float_mul(double a, double b) { return a * b; }
 RT_INLINE double rt_float_div(double a, double b) { return a / b; }
-RT_INLINE double rt_float_idiv(double a, double b) { return floor(a / b); }
-RT_INLINE double rt_float_pow(double a, double b) { return b == 2 ? a * a : pow(a, b); }
 RT_INLINE double rt_float_unm(double a) { return -a; }
 RT_INLINE bool rt_float_eq(double a, double b) { return a == b; }
 RT_INLINE bool rt_float_lt(double a, double b) { return a < b; }
 RT_INLINE bool rt_float_le(double a, double b) { return a <= b; }
-
-static inline double rt_float_mod(double a, double b) {
-    double rest = fmod(a, b);
-    return (rest > 0 && b < 0) || (rest < 0 && b > 0) ? rest + b : rest;
-}
 
 // Whether a float lies in the range of the integers, so that a cast is defined.
 RT_INLINE bool rt_float_fits(double a) { return a >= -RT_TWO_TO_63 && a < RT_TWO_TO_63; }
@@ -91,6 +84,30 @@ RT_INLINE int64_t rt_float_round_down(double a) {
 RT_INLINE int64_t rt_float_round_up(double a) {
     int64_t truncated = (int64_t)a;
     return truncated + ((double)truncated < a);
+}
+
+// The next three settle the cases that are exact in plain arithmetic, which the C library is slow at.
+
+RT_INLINE double rt_float_idiv(double a, double b) {
+    double quotient = a / b;
+    return quotient > 0 && quotient < RT_TWO_TO_63 ? (double)(int64_t)quotient : floor(quotient);
+}
+
+static inline double rt_float_mod(double a, double b) {
+    if (a > 0 && a < RT_TWO_TO_63 && b > 0) {
+        if (a < b) return a;
+        uint64_t whole = (uint64_t)(int64_t)a, divisor = (uint64_t)(int64_t)b;
+        if ((double)(int64_t)divisor == b)
+            return (double)(int64_t)(whole % divisor) + (a - (double)(int64_t)whole);
+    }
+    double rest = fmod(a, b);
+    return (rest > 0 && b < 0) || (rest < 0 && b > 0) ? rest + b : rest;
+}
+
+RT_INLINE double rt_float_pow(double a, double b) {
+    if (b == 2) return a * a;
+    if (a == 2 && b >= 0 && b < 63 && (double)(int)b == b) return (double)((int64_t)1 << (int)b);
+    return pow(a, b);
 }
 
 RT_INLINE double rt_to_float(Scalar a) { return a.tag == TAG_FLOAT ? a.as.number : (double)a.as.integer; }

@@ -11,7 +11,7 @@ Owned rt_try_string_sub(String *string, int64_t first, int64_t last) {
     return piece != NULL ? rt_string(piece) : rt_failure();
 }
 
-Borrowed rt_try_get_metatable(Borrowed value) {
+Borrowed rt_try_get_metatable_slowly(Borrowed value) {
     Table *metatable = rt_get_metatable(value);
     if (metatable == NULL) return rt_nil();
     return rt_metatable_field(metatable, EVENT_METATABLE).tag == TAG_NIL ? rt_table(metatable) : rt_failure();

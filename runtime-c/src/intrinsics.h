@@ -11,6 +11,13 @@ RT_INLINE Scalar rt_try_math_floor(Scalar number) {
                                                       : rt_failure();
 }
 
+// math.floor(a / b). While `a` is exact as a float, rounding never takes the quotient up to an integer.
+RT_INLINE Scalar rt_try_floor_of_quotient(int64_t a, int64_t b) {
+    if (RT_LIKELY((uint64_t)a < (uint64_t)1 << 53 && b > 0))
+        return rt_int((int64_t)((uint64_t)a / (uint64_t)b));
+    return rt_try_math_floor(rt_float((double)a / (double)b));
+}
+
 RT_INLINE Scalar rt_try_math_ceil(Scalar number) {
     if (number.tag == TAG_INT) return number;
     return RT_LIKELY(rt_float_fits(number.as.number)) ? rt_int(rt_float_round_up(number.as.number))
@@ -75,7 +82,13 @@ RT_WRITES RT_INLINE Owned rt_pop(Table *table) {
 
 RT_INLINE LastingString rt_name_of_type(Borrowed value) { return rt->type_names[rt_type(value)]; }
 
-Borrowed rt_try_get_metatable(Borrowed value);
+Borrowed rt_try_get_metatable_slowly(Borrowed value);
+
+RT_INLINE Borrowed rt_try_get_metatable(Borrowed value) {
+    if (RT_UNLIKELY(value.tag != TAG_TABLE || rt_may_have(value.as.table, EVENT_METATABLE)))
+        return rt_try_get_metatable_slowly(value);
+    return value.as.table->metatable != NULL ? rt_table(value.as.table->metatable) : rt_nil();
+}
 
 RT_INLINE bool rt_lacks_pairs(Table *table) { return !rt_may_have_pairs(table); }
 

@@ -45,8 +45,8 @@ Results rt_call_deeper(size_t frame_bytes, Closure *self, int count, const Value
 
 Scalar rt_try_order_slowly(Borrowed a, Borrowed b, bool or_equal) {
     if (a.tag == TAG_STRING && b.tag == TAG_STRING)
-        return rt_bool(or_equal ? rt_string_le(a.as.string, b.as.string)
-                                : rt_string_lt(a.as.string, b.as.string));
+        return rt_bool(or_equal ? rt_text_le(a.as.string, b.as.string)
+                                : rt_text_lt(a.as.string, b.as.string));
     if (!rt_is_number(a) || !rt_is_number(b)) return rt_failure();
     return rt_bool(or_equal ? rt_number_le(a, b) : rt_number_lt(a, b));
 }

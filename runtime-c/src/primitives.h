@@ -49,7 +49,7 @@ static inline RT_RUNS_LUA bool rt_prepare_loop(Borrowed start, Borrowed limit, B
 
 // Value number `index`, from 0, of a list, or nil.
 RT_INLINE Borrowed rt_nth(int64_t index, int count, const Value *values) {
-    return index < count ? rt_load(&values[index]) : rt_nil();
+    return RT_OFTEN(index < count) ? rt_load(&values[index]) : rt_nil();
 }
 
 // Counts a byte as allocated and freed, so that a loop which waits for the collector ends.
@@ -96,17 +96,26 @@ RT_RUNS_LUA Results rt_call_deeper(size_t frame_bytes, Closure *self, int count,
 
 // Comparisons and lengths of operands whose types could not be guessed.
 
-Scalar rt_try_order_slowly(Borrowed a, Borrowed b, bool or_equal);
+RT_PURE Scalar rt_try_order_slowly(Borrowed a, Borrowed b, bool or_equal);
 
 RT_INLINE Scalar rt_try_lt(Borrowed a, Borrowed b) {
-    return rt_both_int(a, b) ? rt_bool(a.as.integer < b.as.integer) : rt_try_order_slowly(a, b, false);
+    if (RT_OFTEN(rt_both_int(a, b))) return rt_bool(a.as.integer < b.as.integer);
+    if (a.tag == TAG_FLOAT && b.tag == TAG_FLOAT) return rt_bool(a.as.number < b.as.number);
+    return rt_try_order_slowly(a, b, false);
 }
 
 RT_INLINE Scalar rt_try_le(Borrowed a, Borrowed b) {
-    return rt_both_int(a, b) ? rt_bool(a.as.integer <= b.as.integer) : rt_try_order_slowly(a, b, true);
+    if (RT_OFTEN(rt_both_int(a, b))) return rt_bool(a.as.integer <= b.as.integer);
+    if (a.tag == TAG_FLOAT && b.tag == TAG_FLOAT) return rt_bool(a.as.number <= b.as.number);
+    return rt_try_order_slowly(a, b, true);
 }
 
-Scalar rt_try_equal_slowly(Borrowed a, Borrowed b);
+RT_PURE Scalar rt_try_equal_slowly(Borrowed a, Borrowed b);
+
+// For operands that are likely to be integers.
+RT_INLINE Scalar rt_try_equal_ints(Borrowed a, Borrowed b) {
+    return RT_LIKELY(rt_both_int(a, b)) ? rt_bool(a.as.integer == b.as.integer) : rt_try_equal_slowly(a, b);
+}
 
 RT_INLINE Scalar rt_try_equal(Borrowed a, Borrowed b) {
     if (a.tag == b.tag && a.tag != TAG_FLOAT) {
@@ -152,6 +161,13 @@ RT_INLINE Borrowed rt_try_get_item(Table *table, int64_t key) {
         return rt_nil();
     }
     return rt_try_get_item_slowly(table, key);
+}
+
+// A computed key. It settles only the first probe of a shape, where most searches end.
+RT_INLINE Borrowed rt_try_get_named(Table *table, String *key) {
+    const Value *slot = rt_likely_slot(table, key);
+    if (slot != NULL && RT_LIKELY(slot->tag != TAG_NIL)) return rt_load(slot);
+    return rt_try_get_string(table, key);
 }
 
 // Metamethods of operators, or nil.

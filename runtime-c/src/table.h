@@ -109,6 +109,13 @@ RT_ALLOCATES OwnedTable rt_new_sized_table(int64_t entry_count, int64_t item_cou
 RT_INLINE Value *rt_table_slots(Table *table) { return table->slots; }
 RT_INLINE bool rt_has_shape(Table *table, Shape *shape) { return table->shape == shape; }
 
+// The slot of a key, if that is where a search of the table's shape begins; otherwise NULL.
+RT_INLINE Value *rt_likely_slot(Table *table, const String *key) {
+    const Shape *shape = table->shape;
+    uint32_t slot = shape->places[key->hash & shape->mask];
+    return slot < shape->count && RT_LIKELY(shape->keys[slot] == key) ? &table->slots[slot] : NULL;
+}
+
 // Keys 1 to the length are items 0 and up. They may be read and overwritten directly, as long as the last is
 // not left nil.
 RT_INLINE Value *rt_table_items(Table *table) { return table->items; }

@@ -22,6 +22,7 @@ static String *key_of_function(const Level *level, Table *table) {
 }
 
 OwnedString rt_public_name(const Level *level) {
+    if (level->function->global_name != NULL) return rt_format("%s", level->function->global_name);
     Value loaded = rt_named_field(rt->registry, "_LOADED"), name, module;
     if (loaded.tag != TAG_TABLE) return NULL;
     for (int64_t at = 0; (at = rt_table_next(loaded.as.table, at, &name, &module)) >= 0;) {
@@ -35,7 +36,14 @@ OwnedString rt_public_name(const Level *level) {
     return NULL;
 }
 
+// Library code in Lua raises with `error`, where PUC Lua's needs no call.
+static bool is_raising_for_library(Level level) {
+    return level.closure == &rt_builtin_base_error && rt_next_level(&level) &&
+           level.function->kind == FUNCTION_LIBRARY_LUA;
+}
+
 static void add_level(Buffer *text, const Level *level) {
+    if (is_raising_for_library(*level)) return;
     const FunctionInfo *function = level->function;
     char source[RT_SHORT_SOURCE_SIZE];
     rt_short_source(source, rt_function_source(function));

@@ -150,6 +150,7 @@ struct FunctionInfo {
     uint8_t capture_count;
     uint8_t parameter_count;
     bool is_vararg;
+    const char *global_name; // of the variable that holds it, if the compiler took that out of the globals
 };
 
 static inline Value rt_tagged(uint64_t tag, int64_t payload) {
