@@ -196,34 +196,3 @@ func (s *simplifier) closeOpenCall(e *ssa.Emitter, in *ir.Instr) bool {
 	e.Append(pack)
 	return true
 }
-
-// removeUnmadeFunctions drops the functions of which no closure is ever made.
-func removeUnmadeFunctions(p *Program) {
-	made := map[*ir.Function]bool{}
-	var pending []*ir.Function
-	add := func(f *ir.Function) {
-		if f != nil && !made[f] {
-			made[f] = true
-			pending = append(pending, f)
-		}
-	}
-	for _, chunk := range p.Chunks() {
-		add(chunk.Functions[0])
-	}
-	for len(pending) > 0 {
-		f := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		for _, in := range f.Instrs() {
-			add(in.Function)
-		}
-		f.MapUses(func(value *ir.Value) *ir.Value {
-			if value.Const != nil {
-				add(value.Const.Function)
-			}
-			return value
-		})
-	}
-	for _, chunk := range p.Chunks() {
-		chunk.Functions = slices.DeleteFunc(chunk.Functions, func(f *ir.Function) bool { return !made[f] })
-	}
-}
