@@ -11,7 +11,8 @@ import (
 // A C compiler's time grows faster than the size of a function, so a large function is
 // written as several C functions, its parts. The body keeps the frame, and calls one
 // part after another: each returns the number of the block to go on with, and leaves the
-// values that are live there in an array.
+// values that are live there in an array. The body also keeps each part's cells and
+// contexts, in a struct that only that part's unit has to know.
 const (
 	largeFunction = 1200 // instructions
 	partSize      = 400
@@ -24,8 +25,8 @@ type parts struct {
 	liveIn    [][]*ir.Value
 	isEntry   []bool             // by block: another part leads to it
 	isCarried map[*ir.Value]bool // from one part to another
-	members   []string           // of the struct that the parts share
-	carried   int                // the length of its array
+	carried   int                // the length of the array
+	storage   []string           // by part, as far as they are written: the members of its struct
 }
 
 // isLarge counts only what divide can cut, which hot code and its general copy are not.
@@ -81,6 +82,12 @@ func divide(f *ir.Function) *parts {
 	return p
 }
 
+// lasting adds a member to the storage of the part that is being written, and spells it.
+func (p *parts) lasting(cType, name string) string {
+	p.storage[len(p.storage)-1] += "    " + cType + " " + name + ";\n"
+	return "storage->" + name
+}
+
 // carry spells the stores of values to the shared array.
 func (b *body) carry(values []*ir.Value) string {
 	var text strings.Builder
@@ -98,6 +105,19 @@ func (b *body) handOver(edge ir.Edge) string {
 
 func (b *body) partName(part int) string { return fmt.Sprintf("%s_%d_part", b.name, part+1) }
 
+// declarePart declares a part and its storage in the current unit, and returns its signature.
+func (b *body) declarePart(part int) string {
+	name, storage := b.partName(part), ""
+	if members := b.parts.storage[part]; members != "" {
+		b.declare(fmt.Sprintf("struct %s_storage {\n%s};", name, members))
+		storage = fmt.Sprintf(", struct %s_storage *storage", name)
+	}
+	b.declare(fmt.Sprintf("struct %s_shared;", b.name))
+	signature := fmt.Sprintf("int %s(struct %s_shared *shared, int block%s)", name, b.name, storage)
+	b.declare(signature + ";")
+	return signature
+}
+
 // writeParts writes each part in a unit of its kind, and then the body that calls them.
 func (b *body) writeParts() {
 	home, shared := b.unit, "struct "+b.name+"_shared"
@@ -105,22 +125,27 @@ func (b *body) writeParts() {
 	for part, blocks := range b.parts.blocks {
 		b.unit = b.unitFor(b.f.Chunk, slices.ContainsFunc(blocks, b.f.IsHot), blocks)
 		users = append(users, b.unit)
-		b.writePart(part, shared)
+		b.writePart(part)
 	}
 	b.unit = home
 	for _, u := range users {
-		for _, f := range b.contexts {
-			u.context(f)
-		}
-		u.declare(fmt.Sprintf("%s {\n    %s frame;\n    Value carried[%d];\n    int extra_count;\n    const Value *extra;\n%s};",
-			shared, b.frame.cType(), b.parts.carried+len(b.parts.liveIn[0]), strings.Join(b.parts.members, "")))
+		u.declare(fmt.Sprintf("%s {\n    %s frame;\n    Value carried[%d];\n    int extra_count;\n    const Value *extra;\n};",
+			shared, b.frame.cType(), b.parts.carried+len(b.parts.liveIn[0])))
+	}
+	for _, f := range b.contexts {
+		home.context(f)
 	}
 	for part := range b.parts.blocks {
-		home.declare(fmt.Sprintf("int %s(%s *shared, int block);", b.partName(part), shared))
+		b.declarePart(part)
 	}
 	b.frame.writeMap(b.unit, b.name)
 	b.begin()
-	b.printf("    %s storage, *shared = &storage;\n", shared)
+	b.printf("    %s common, *shared = &common;\n", shared)
+	for part, members := range b.parts.storage {
+		if members != "" {
+			b.printf("    struct %s_storage storage%d;\n", b.partName(part), part+1)
+		}
+	}
 	b.writePrologue()
 	if b.f.Varargs != nil {
 		b.printf("    shared->extra_count = extra_count; shared->extra = extra;\n")
@@ -132,7 +157,11 @@ func (b *body) writeParts() {
 				b.printf("    case %d:", block.ID)
 			}
 		}
-		b.printf(" block = %s(shared, block); break;\n", b.partName(part))
+		args := []string{"shared", "block"}
+		if b.parts.storage[part] != "" {
+			args = append(args, fmt.Sprint("&storage", part+1))
+		}
+		b.printf(" block = %s; break;\n", call(b.partName(part), args...))
 	}
 	b.printf("    }\n    rt_leave(&shared->frame.record);\n")
 	if b.f.ReturnsPack {
@@ -142,12 +171,11 @@ func (b *body) writeParts() {
 	b.printf("}\n")
 }
 
-func (b *body) writePart(part int, shared string) {
+func (b *body) writePart(part int) {
 	blocks := b.parts.blocks[part]
-	b.locals, b.argCount, b.lines = nil, 0, nil
+	b.locals, b.argCount, b.lines, b.parts.storage = nil, 0, nil, append(b.parts.storage, "")
 	b.writeBlocks(blocks)
-	b.printf("#line %d %s\nint %s(%s *shared, int block) {\n", max(blocks[0].Instrs[0].Pos.Line, 1),
-		quote(sourceFile(b.f.Chunk)), b.partName(part), shared)
+	b.printf("#line %d %s\n%s {\n", max(blocks[0].Instrs[0].Pos.Line, 1), quote(sourceFile(b.f.Chunk)), b.declarePart(part))
 	var values list[*ir.Value]
 	var entries strings.Builder
 	for _, block := range blocks {
