@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/neap-lua/neap/internal/golden"
 )
 
 var keep = flag.String("keep", "", "write the programs of BenchmarkScale to this `folder`, to time neap build on them")
@@ -18,15 +20,7 @@ var keep = flag.String("keep", "", "write the programs of BenchmarkScale to this
 // BenchmarkScale reports the CPU seconds of each stage, for each shape of program at two
 // sizes. A stage that is linear takes ten times as long on the second.
 func BenchmarkScale(b *testing.B) {
-	paths, err := filepath.Glob("testdata/scale/*.lua")
-	if err != nil {
-		b.Fatal(err)
-	}
-	for _, path := range paths {
-		shape, err := os.ReadFile(path)
-		if err != nil {
-			b.Fatal(err)
-		}
+	for path, shape := range golden.Sources(b, "testdata/scale/*.lua") {
 		for _, lines := range []int{10000, 100000} {
 			name := fmt.Sprintf("%s-%d.lua", strings.TrimSuffix(filepath.Base(path), ".lua"), lines)
 			b.Run(name, func(b *testing.B) { measureStages(b, name, stretch(string(shape), lines)) })
