@@ -3,6 +3,7 @@ package optimise
 import (
 	"slices"
 
+	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
 	"github.com/neap-lua/neap/lower/ssa"
 )
@@ -40,7 +41,7 @@ func BindCalls(p *Program) {
 					splitTailCall(e, in, summaries[in.Callee])
 					return true
 				}
-				if in.Op == ir.OpIterate && in.Args[0].Known == nil && len(in.Results) <= 2 {
+				if in.Op == ir.OpIterate && mayBeLibraryIterator(in.Args[0], f.IsHot(block)) && len(in.Results) <= 2 {
 					in.Op, in.Primitive = ir.OpPrimitive, "rt_iterate"
 					in.Results = append(in.Results, e.Value(ir.TypeAny))[:2]
 				} else {
@@ -62,6 +63,17 @@ func BindCalls(p *Program) {
 	for _, f := range functions {
 		matchResults(f)
 	}
+}
+
+// mayBeLibraryIterator reports whether a loop is better off with rt_iterate, which has short cuts
+// for next and ipairs and is compact, than with a plain call.
+func mayBeLibraryIterator(iterator *ir.Value, isHot bool) bool {
+	g := iterator.Guess
+	if iterator.Known != nil || !isHot || g == nil {
+		return iterator.Known == nil
+	}
+	return g.Vague && g.Types&^ir.TypeFalsy != ir.TypeFunction ||
+		slices.Contains(g.Builtins, guess.Symbol("base.next")) || slices.Contains(g.Builtins, guess.Symbol("base.ipairs_step"))
 }
 
 func splitTailCall(e *ssa.Emitter, in *ir.Instr, callee *summary) {

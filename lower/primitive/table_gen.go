@@ -29,6 +29,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_discard":                  {"rt_discard", RunsLua, Operand{Void, Borrowed}, []Operand{{Value, Owned}}},
 		"rt_div":                      {"rt_div", RunsLua, Operand{Value, Owned}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
 		"rt_eq":                       {"rt_eq", RunsLua, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}, {Value, Borrowed}}},
+		"rt_field_cache_fits":         {"rt_field_cache_fits", Pure, Operand{Bool, Borrowed}, []Operand{{FieldCache, Borrowed}, {Table, Borrowed}}},
 		"rt_first":                    {"rt_first", RunsLua, Operand{Value, Owned}, []Operand{{Value, Owned}}},
 		"rt_first_slow":               {"rt_first_slow", RunsLua, Operand{Value, Owned}, []Operand{{Value, Owned}}},
 		"rt_float_add":                {"rt_float_add", Pure, Operand{Float, Borrowed}, []Operand{{Float, Borrowed}, {Float, Borrowed}}},

@@ -1,20 +1,28 @@
 // Indexing: the misses of the caches, and the chains of __index.
 //
 // Each entry point settles the common cases without a call, and leaves the rest to a tail call.
+#include <stdlib.h>
+
 #include "access_internal.h"
 #include "call.h"
 #include "heap_internal.h"
 #include "hold.h"
 
-#define SHARED_CACHES 1024
+#define FEWEST_SHARED_CACHES 256
+#define MOST_SHARED_CACHES 4096
+#define MISSES_PER_REFILL 16
 #define PRIVATE_LOOKUPS_PER_WATCH 2048
 
 // The place of a key that no table of a chain has.
 static const Value nowhere;
 
-void rt_open_method_caches(void) {
-    rt->shared_methods = rt_system_memory(SHARED_CACHES * sizeof(MethodCache));
+static void make_shared_caches(uint32_t count) {
+    rt->shared_methods = rt_system_memory(count * sizeof(MethodCache));
+    rt->shared_mask = count - 1;
+    rt->shared_conflicts = 0;
 }
+
+void rt_open_method_caches(void) { make_shared_caches(FEWEST_SHARED_CACHES); }
 
 void rt_empty_method_caches(void) {
     for (MethodCache *cache = rt->filled_methods; cache != NULL; cache = cache->next_filled)
@@ -36,7 +44,7 @@ RT_INLINE void fill_method_cache(MethodCache *cache, const Shape *shape, const v
 // The shape of dictionaries stands for any object whose own keys have been searched.
 RT_INLINE MethodCache *shared_cache(const Shape *shape, const void *metatable, const String *key) {
     uintptr_t mixed = ((uintptr_t)metatable ^ 2 * (uintptr_t)shape) / RT_GRAIN + key->hash;
-    return &rt->shared_methods[mixed % SHARED_CACHES];
+    return &rt->shared_methods[mixed & rt->shared_mask];
 }
 
 RT_INLINE bool holds(const MethodCache *cache, const Shape *shape, const void *metatable, const String *key) {
@@ -99,6 +107,14 @@ static const Payload *watch_chain(Table *metatable, String *key) {
     return &nowhere.as;
 }
 
+// The shared caches grow once they have pushed each other out as often as there are of them.
+static void note_conflict(void) {
+    if (++rt->shared_conflicts <= rt->shared_mask || rt->shared_mask + 1 == MOST_SHARED_CACHES) return;
+    rt_empty_method_caches();
+    free(rt->shared_methods);
+    make_shared_caches(4 * (rt->shared_mask + 1));
+}
+
 // Inherits a constant key, and remembers where from in the shared cache.
 static RT_NOINLINE Borrowed inherit_and_cache(const Shape *shape, Table *metatable, String *key) {
     Value value = inherit(metatable, rt_string(key));
@@ -108,6 +124,8 @@ static RT_NOINLINE Borrowed inherit_and_cache(const Shape *shape, Table *metatab
         if (is_private(metatable) && ++rt->private_lookups % PRIVATE_LOOKUPS_PER_WATCH != 0) return value;
         metatable->header.extra |= TABLE_WATCHED;
     }
+    const MethodCache *occupant = shared_cache(shape, known_as, key);
+    if (occupant->shape != NULL && !holds(occupant, shape, known_as, key)) note_conflict();
     MethodCache *cache = shared_cache(shape, known_as, key);
     fill_method_cache(cache, shape, known_as, watch_chain(metatable, key));
     cache->key = key;
@@ -185,12 +203,9 @@ static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
                     : inherit_method(table->shape, table->metatable, cache);
 }
 
-Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
-    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return find_method(object, cache);
+static RT_NOINLINE Borrowed refill_method_cache(Borrowed object, MethodCache *cache) {
     Table *table = object.as.table;
     const Shape *shape = table->shape;
-    if (shape == cache->own_shape && RT_LIKELY(table->slots[cache->own_slot].tag != TAG_NIL))
-        return rt_load(&table->slots[cache->own_slot]);
     if (RT_UNLIKELY(table->metatable == NULL || rt_is_dictionary(table))) return find_method(object, cache);
     const void *known_as = identity(table->metatable);
     if (cache->shape != shape || cache->metatable != known_as) {
@@ -203,6 +218,22 @@ Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
         table->metatable->header.extra |= TABLE_WATCHED;
     Value method = rt_cached_method(cache);
     return RT_LIKELY(method.tag != TAG_NIL) ? method : find_method(object, cache);
+}
+
+// A site that sees several classes seldom changes its own cache, and serves the others from the shared ones.
+Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
+    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return find_method(object, cache);
+    Table *table = object.as.table;
+    const Shape *shape = table->shape;
+    if (shape == cache->own_shape && RT_LIKELY(table->slots[cache->own_slot].tag != TAG_NIL))
+        return rt_load(&table->slots[cache->own_slot]);
+    const MethodCache *shared = shared_cache(shape, table->metatable, cache->key);
+    if (holds(shared, shape, table->metatable, cache->key) && !rt_is_dictionary(table) &&
+        RT_LIKELY(++cache->misses % MISSES_PER_REFILL != 0)) {
+        Value method = rt_cached_method(shared);
+        if (RT_LIKELY(method.tag != TAG_NIL)) return method;
+    }
+    return refill_method_cache(object, cache);
 }
 
 static RT_NOINLINE Borrowed get_unusual_key(Table *table, Borrowed key) {
@@ -288,8 +319,8 @@ static RT_NOINLINE Owned get_field_elsewhere(Borrowed object, FieldCache *cache)
 Owned rt_get_field(Borrowed object, FieldCache *cache) {
     if (RT_UNLIKELY(object.tag != TAG_TABLE)) return get_field_elsewhere(object, cache);
     Table *table = object.as.table;
-    Value value = RT_LIKELY(table->shape == cache->shape) ? rt_load(&table->slots[cache->slot])
-                                                          : find_slot_value(table, cache);
+    Value value = RT_LIKELY(rt_field_cache_fits(cache, table)) ? rt_load(&table->slots[cache->slot])
+                                                               : find_slot_value(table, cache);
     if (value.tag != TAG_NIL) return rt_retain(value);
     return rt_is_dictionary(table) || rt_may_have(table, EVENT_INDEX) ? get_field_elsewhere(object, cache)
                                                                       : value;

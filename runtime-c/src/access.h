@@ -7,15 +7,19 @@
 
 #include "metatable.h"
 
-// Where tables of one shape keep a key. It never holds the name of an event, so that every
-// store to one is seen by the runtime.
+// Where tables of some shapes keep a key. It never holds the name of an event, so that every
+// store to one is seen by the runtime. All but the key starts zeroed.
 typedef struct FieldCache {
-    Shape *shape;
-    Shape *parent; // which becomes `shape` by gaining the key, or NULL
-    String *key;
-    uint32_t slot;
+    const void *sign; // those shapes have it at signs[sign_index]
+    uint16_t sign_index, slot;
     uint32_t entry; // where a dictionary last had the key
+    String *key;
+    Shape *parent, *child; // one becomes the other by gaining the key in that slot; or NULL
 } FieldCache;
+
+RT_INLINE bool rt_field_cache_fits(const FieldCache *cache, const Table *table) {
+    return table->shape->signs[cache->sign_index] == cache->sign;
+}
 
 // Where tables of one shape and metatable find a key that they inherit. It holds a place rather
 // than a value, so replacing a method or bumping a counter in a class leaves it right. Every table
@@ -28,6 +32,7 @@ typedef struct MethodCache {
     struct MethodCache *next_filled;
     const Shape *own_shape; // which has the key itself
     uint32_t own_slot;
+    uint32_t misses;
 } MethodCache;
 
 // What a method cache holds as the shape of strings.
@@ -50,7 +55,7 @@ RT_WRITES bool rt_try_set_int_slowly(Table *table, int64_t key, Borrowed value);
 RT_WRITES bool rt_try_set(Table *table, Borrowed key, Borrowed value);
 
 RT_INLINE Borrowed rt_try_get_field(Table *table, FieldCache *cache) {
-    if (RT_LIKELY(table->shape == cache->shape)) {
+    if (RT_LIKELY(rt_field_cache_fits(cache, table))) {
         Value value = rt_load(&table->slots[cache->slot]);
         if (RT_LIKELY(value.tag != TAG_NIL) || table->metatable == NULL) return value;
     }
@@ -97,7 +102,7 @@ RT_INLINE bool rt_try_fill_slot(Table *table) {
 }
 
 RT_WRITES RT_INLINE bool rt_try_set_field(Table *table, FieldCache *cache, Borrowed value) {
-    if (RT_LIKELY(table->shape == cache->shape)) {
+    if (RT_LIKELY(rt_field_cache_fits(cache, table))) {
         Value *slot = &table->slots[cache->slot];
         if (RT_LIKELY(slot->tag != TAG_NIL) || rt_try_fill_slot(table)) {
             rt_replace(slot, rt_retain(value));
@@ -105,7 +110,7 @@ RT_WRITES RT_INLINE bool rt_try_set_field(Table *table, FieldCache *cache, Borro
         }
     } else if (table->shape == cache->parent && cache->slot < table->slot_room && value.tag != TAG_NIL &&
                rt_try_fill_slot(table)) {
-        table->shape = cache->shape;
+        table->shape = cache->child;
         rt_put(&table->slots[cache->slot], rt_retain(value));
         return true;
     }

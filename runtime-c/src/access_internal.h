@@ -6,11 +6,16 @@
 
 #define RT_MAX_CHAIN 2000 // of __index or __newindex
 
-RT_INLINE void rt_fill_field_cache(FieldCache *cache, Shape *shape, uint32_t slot) {
-    if (RT_UNLIKELY(cache->key->header.extra & STRING_EVENT)) return;
-    cache->shape = shape;
+RT_INLINE void rt_remember_slot(FieldCache *cache, Shape *shape, uint32_t slot) {
+    cache->sign_index = (uint16_t)(slot < RT_SIGNED_SLOTS ? slot + 1 : 0);
+    cache->sign = shape->signs[cache->sign_index];
+    cache->slot = (uint16_t)slot;
     cache->parent = slot + 1 == shape->count ? shape->parent : NULL;
-    cache->slot = slot;
+    cache->child = shape;
+}
+
+RT_INLINE void rt_fill_field_cache(FieldCache *cache, Shape *shape, uint32_t slot) {
+    if (RT_LIKELY(!(cache->key->header.extra & STRING_EVENT))) rt_remember_slot(cache, shape, slot);
 }
 
 // The slot of the cache's key, or NULL if the table's shape has none. It fills the cache.

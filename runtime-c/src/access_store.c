@@ -99,7 +99,7 @@ static RT_NOINLINE bool add_field(Table *table, FieldCache *cache, Borrowed valu
 bool rt_try_set_field_slowly(Table *table, FieldCache *cache, Borrowed value) {
     Value *slot = rt_find_field_slot(table, cache);
     if (slot == NULL) return add_field(table, cache, value);
-    if (RT_UNLIKELY(table->shape != cache->shape || (slot->tag == TAG_NIL && !rt_try_fill_slot(table))))
+    if (RT_UNLIKELY(!rt_field_cache_fits(cache, table) || (slot->tag == TAG_NIL && !rt_try_fill_slot(table))))
         return set_unusual_field(table, cache, value);
     return overwrite(slot, value);
 }

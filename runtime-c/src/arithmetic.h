@@ -77,6 +77,7 @@ RT_INLINE bool rt_float_fits(double a) { return a >= -RT_TWO_TO_63 && a < RT_TWO
 // `a` fits.
 RT_INLINE int64_t rt_float_round_down(double a) {
     int64_t truncated = (int64_t)a;
+    if (RT_OFTEN(a >= 0)) return truncated;
     return truncated - ((double)truncated > a);
 }
 

@@ -226,6 +226,7 @@ RT_INLINE void take(Results results, int count, Value *out) {
 }
 
 Owned rt_first_slow(Results results) {
+    if (results.tag == TAG_NO_RESULTS) return rt_nil();
     Value first;
     take(results, 1, &first);
     return first;

@@ -66,10 +66,7 @@ Borrowed rt_try_get_item_slowly(Table *table, int64_t key) {
 
 Borrowed rt_handler_slowly(Table *metatable, FieldCache *cache) {
     uint32_t slot = rt_shape_find(metatable->shape, cache->key);
-    if (slot < metatable->shape->count) {
-        cache->shape = metatable->shape;
-        cache->slot = slot;
-    }
+    if (slot < metatable->shape->count) rt_remember_slot(cache, metatable->shape, slot);
     return rt_raw_get_string(metatable, cache->key);
 }
 
@@ -81,7 +78,7 @@ Borrowed rt_try_inherit_slowly(Table *metatable, MethodCache *cache) {
 // With __newindex a store may go to another table, and drop a reference there.
 bool rt_try_put_field_slowly(Table *table, FieldCache *cache, Scalar value) {
     Value *slot = table->shape == cache->parent ? NULL : rt_find_field_slot(table, cache);
-    if (slot != NULL && table->shape == cache->shape && rt_try_put(slot, value)) return true;
+    if (slot != NULL && rt_field_cache_fits(cache, table) && rt_try_put(slot, value)) return true;
     if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX))) return false;
     if (slot != NULL && rt_is_counted(*slot)) return false;
     if (rt_is_dictionary(table) && rt_is_counted(rt_raw_get_string(table, cache->key))) return false;

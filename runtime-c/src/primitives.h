@@ -175,7 +175,7 @@ RT_INLINE Borrowed rt_try_get_named(Table *table, String *key) {
 Borrowed rt_handler_slowly(Table *metatable, FieldCache *cache);
 
 RT_INLINE Borrowed rt_handler_in(Table *metatable, FieldCache *cache) {
-    if (RT_LIKELY(metatable->shape == cache->shape)) return rt_load(&metatable->slots[cache->slot]);
+    if (RT_LIKELY(rt_field_cache_fits(cache, metatable))) return rt_load(&metatable->slots[cache->slot]);
     return rt_handler_slowly(metatable, cache);
 }
 
@@ -250,7 +250,8 @@ RT_STORES bool rt_try_put_field_slowly(Table *table, FieldCache *cache, Scalar v
 RT_STORES bool rt_try_put_int_slowly(Table *table, int64_t key, Scalar value);
 
 RT_STORES RT_INLINE bool rt_try_put_field(Table *table, FieldCache *cache, Scalar value) {
-    if (RT_LIKELY(table->shape == cache->shape) && RT_LIKELY(rt_try_put(&table->slots[cache->slot], value)))
+    if (RT_LIKELY(rt_field_cache_fits(cache, table)) &&
+        RT_LIKELY(rt_try_put(&table->slots[cache->slot], value)))
         return true;
     return rt_try_put_field_slowly(table, cache, value);
 }

@@ -20,7 +20,7 @@ typedef struct ShapeTree {
 } ShapeTree;
 
 static const uint8_t no_places[1] = {RT_NO_SLOT};
-const Shape rt_dictionary_shape = {.places = (uint8_t *)no_places};
+const Shape rt_dictionary_shape = {.signs = {&rt_dictionary_shape}, .places = (uint8_t *)no_places};
 const Shape rt_string_shape = {.places = (uint8_t *)no_places};
 
 static void *take_from_slab(ShapeTree *tree, size_t size) {
@@ -66,6 +66,9 @@ static void place_key(Shape *shape, uint8_t slot, String *key) {
 
 static Shape *new_shape(ShapeTree *tree, Shape *parent, String *key) {
     Shape *shape = take_from_slab(tree, sizeof(Shape));
+    memcpy(shape->signs, parent->signs, sizeof shape->signs);
+    shape->signs[0] = shape;
+    if (parent->count < RT_SIGNED_SLOTS) shape->signs[1 + parent->count] = key;
     shape->parent = parent;
     shape->count = parent->count + 1;
     shape->last_key = key;
@@ -107,6 +110,7 @@ void rt_open_shapes(void) {
     rt->shapes = rt_system_memory(sizeof(ShapeTree));
     grow_index();
     rt->empty_shape = take_from_slab(rt->shapes, sizeof(Shape));
+    rt->empty_shape->signs[0] = rt->empty_shape;
     rt->empty_shape->places = (uint8_t *)no_places;
 }
 

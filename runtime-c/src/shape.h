@@ -9,8 +9,12 @@
 
 #define RT_MAX_SHAPE_KEYS 128
 #define RT_NO_SLOT 255
+#define RT_SIGNED_SLOTS 11
 
 struct Shape {
+    // What a field cache knows it by: itself, then its first keys, then NULL. So one cache serves all
+    // shapes that have its key in the same early slot, as a class and its subclasses do.
+    const void *signs[1 + RT_SIGNED_SLOTS];
     // Both may be shared with descendants, whose keys lie beyond `count`.
     String **keys;
     uint8_t *places; // slots by hash, with linear probing; RT_NO_SLOT where empty

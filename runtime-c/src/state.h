@@ -109,8 +109,9 @@ typedef struct Runtime {
     size_t shape_mask;
     struct MethodCache *shared_methods; // for sites that see many classes
     struct MethodCache *filled_methods; // every cache that is in use, as a list
-    uint32_t private_lookups;           // through metatables that have one object; wraps around
-    Table *metatables[TYPE_COUNT];      // owned; of the types whose values share one
+    uint32_t shared_mask, shared_conflicts;
+    uint32_t private_lookups;      // through metatables that have one object; wraps around
+    Table *metatables[TYPE_COUNT]; // owned; of the types whose values share one
 
     struct TableSite *sampling_sites[1 << RT_SAMPLE_BITS]; // by the address of their sample
 

@@ -11,8 +11,9 @@ static TableSite **place_of(const Table *table) {
     return &rt->sampling_sites[(uintptr_t)table * RT_HASH_MULTIPLIER >> (64 - RT_SAMPLE_BITS)];
 }
 
-// Adds a size to the last four, which are the bytes of `history`, and returns the second largest.
-static uint8_t usual_size(uint32_t *history, uint32_t size) {
+// Adds a size to the last four, which are the bytes of `history`, and returns the second largest. It
+// keeps the `usual` size unless that is too small or far too large, since a change strands the old blocks.
+static uint8_t usual_size(uint32_t *history, uint32_t size, uint8_t usual) {
     *history = *history << 8 | size;
     uint8_t largest = 0, second = 0;
     for (unsigned shift = 0; shift < 32; shift += 8) {
@@ -20,7 +21,7 @@ static uint8_t usual_size(uint32_t *history, uint32_t size) {
         if (past > second) second = past < largest ? past : largest;
         if (past > largest) largest = past;
     }
-    return second;
+    return second > usual || 3 * largest < usual ? second : usual;
 }
 
 void rt_measure_sample(Table *table) {
@@ -28,9 +29,10 @@ void rt_measure_sample(Table *table) {
     *place_of(table) = NULL;
     site->sample = NULL;
     table->header.extra &= (uint8_t)~TABLE_IS_SAMPLE;
-    uint32_t slots = table->shape->count, items = table->length;
-    site->usual_slots = usual_size(&site->past_slots, slots < MOST_SLOTS ? slots : MOST_SLOTS);
-    site->usual_items = usual_size(&site->past_items, items < RT_LEAST_ROOM ? items : RT_LEAST_ROOM);
+    uint32_t slots = table->shape->count < MOST_SLOTS ? table->shape->count : MOST_SLOTS;
+    uint32_t items = table->length < RT_LEAST_ROOM ? table->length : RT_LEAST_ROOM;
+    site->usual_slots = usual_size(&site->past_slots, slots, site->usual_slots);
+    site->usual_items = usual_size(&site->past_items, items, site->usual_items);
 }
 
 OwnedTable rt_new_sample_table(TableSite *site, Shape *shape, int slot_room, int item_room) {
