@@ -19,7 +19,11 @@
 // source, whichever pass finds it, as it is in PUC Lua's single pass.
 package frontend
 
-import "math"
+import (
+	"math"
+
+	"github.com/neap-lua/neap/internal/slab"
+)
 
 // The limits on source code. None is below PUC Lua's.
 const (
@@ -37,6 +41,8 @@ type Chunk struct {
 	Main     *Function
 	Env      *Binding // the _ENV that the chunk is given
 	Bindings int      // every Binding.ID is below this
+
+	parser *parser // has the memory of the tree
 }
 
 // Parse parses and resolves source code. A fault in it is returned as an *Error.
@@ -49,8 +55,8 @@ func Parse(chunkName string, source []byte) (*Chunk, error) {
 	chunk.Text = string(source)
 	p := newParser(chunk.Text)
 	defer p.close()
-	chunk.Main = p.mainFunction()
-	fault, last := resolve(chunk, &p.nodes), p.token
+	chunk.parser, chunk.Main = p, p.mainFunction()
+	fault, last := p.resolver.run(chunk, &p.nodes), p.token
 	switch {
 	case fault != nil && (!last.isFailure() || fault.reached.offset < last.pos.offset):
 		return nil, chunk.errorAt(int(fault.at.offset), chunk.lineAfter(fault.reached), fault.message)
@@ -58,4 +64,14 @@ func Parse(chunkName string, source []byte) (*Chunk, error) {
 		return nil, chunk.errorAt(int(last.pos.offset), int(last.pos.Line), last.text)
 	}
 	return chunk, nil
+}
+
+// Release drops the tree, and lets a later Parse have its memory. That is only for
+// speed, and no node may be used afterwards.
+func (c *Chunk) Release() {
+	p := c.parser
+	c.parser, c.Main, c.Env = nil, nil, nil
+	p.reuse()
+	slab.Reuse(&p.resolver.variables, &p.resolver.functions)
+	idleParsers.Put(p)
 }

@@ -144,6 +144,7 @@ func (p *parser) openWindow() lexer.PeekingLexer {
 func (p *parser) close() {
 	if p.skeleton.id != 0 {
 		parsers.Delete(p.skeleton.id)
+		p.skeleton.id = 0
 	}
 }
 

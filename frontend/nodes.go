@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/neap-lua/neap/internal/number"
 	"github.com/neap-lua/neap/internal/slab"
@@ -35,9 +36,18 @@ type spelledLiteral struct {
 	literal  *Literal
 }
 
-func newNodes(sourceSize int) nodes {
+// prepare sizes the table of recent literals for a source.
+func (n *nodes) prepare(sourceSize int) {
 	const bytesPerEntry, maxEntries = 32, 1024
-	return nodes{recent: make([]spelledLiteral, min(1<<bits.Len(uint(sourceSize/bytesPerEntry)), maxEntries))}
+	size := min(1<<bits.Len(uint(sourceSize/bytesPerEntry)), maxEntries)
+	n.recent = slices.Grow(n.recent[:0], size)[:size]
+}
+
+// reuse ends the life of all nodes.
+func (n *nodes) reuse() {
+	slab.Reuse(&n.names, &n.indexes, &n.calls, &n.binaries, &n.tables, &n.literals, &n.bindings, &n.locals, &n.returns,
+		&n.assignments, &n.callings, &n.expressionLists, &n.statementLists, &n.bindingLists, &n.fieldLists)
+	clear(n.recent)
 }
 
 // The literals that keywords stand for.

@@ -1,6 +1,9 @@
 package frontend
 
-import "fmt"
+import (
+	"fmt"
+	"sync"
+)
 
 // maxLookahead is how many tokens after the current one the parser can see.
 const maxLookahead = 3
@@ -17,10 +20,16 @@ type parser struct {
 	queue    [maxLookahead]token
 	queued   int
 	skeleton skeleton
+	resolver resolver // kept here for its buffers
 }
 
+// idleParsers holds those whose trees have been released.
+var idleParsers = sync.Pool{New: func() any { return new(parser) }}
+
 func newParser(source string) *parser {
-	p := &parser{nodes: newNodes(len(source)), scanner: newScanner(source)}
+	p := idleParsers.Get().(*parser)
+	p.prepare(len(source))
+	p.scanner, p.queued = newScanner(source), 0
 	p.scanner.next(&p.token)
 	p.previous = p.token.pos
 	return p

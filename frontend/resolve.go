@@ -14,9 +14,13 @@ const (
 	genericForState = 4
 )
 
-func resolve(chunk *Chunk, nodes *nodes) *fault {
-	r := &resolver{nodes: nodes, source: chunk.Text, visible: map[string]*variable{}, function: &functionScope{}}
-	chunk.Env = &Binding{Name: EnvName}
+func (r *resolver) run(chunk *Chunk, nodes *nodes) *fault {
+	if r.visible == nil {
+		r.visible = map[string]*variable{}
+	}
+	clear(r.visible)
+	r.nodes, r.source, r.function, r.count, r.clock = nodes, chunk.Text, r.functions.New(), 0, 0
+	chunk.Env = r.bindings.Put(Binding{Name: EnvName})
 	r.declare(chunk.Env)
 	r.functionBody(chunk.Main)
 	chunk.Bindings = r.count
@@ -24,7 +28,10 @@ func resolve(chunk *Chunk, nodes *nodes) *fault {
 }
 
 func (r *resolver) functionBody(node *Function) {
-	function := &functionScope{node: node, parent: r.function}
+	function, outer := r.functions.New(), r.function
+	function.node, function.parent = node, outer
+	// The outer function's stacks stand still meanwhile, so this one's go on in their spare room.
+	function.active, function.blocks = spare(outer.active), spare(outer.blocks)
 	r.function = function
 	mark := r.openBlock()
 	r.checkRoom(0, node.Parameters.Bindings...)
@@ -36,6 +43,15 @@ func (r *resolver) functionBody(node *Function) {
 		v.reach = function.parent
 	}
 	r.function = function.parent
+}
+
+// spare returns the room after a stack's items, or new room if little is left.
+func spare[T any](stack []T) []T {
+	const least, fresh = 4, 32
+	if cap(stack)-len(stack) < least {
+		return make([]T, 0, fresh)
+	}
+	return stack[len(stack):]
 }
 
 func (r *resolver) block(block *Block) {

@@ -11,6 +11,7 @@ import (
 type resolver struct {
 	*nodes
 	variables slab.Slab[variable]
+	functions slab.Slab[functionScope]
 	source    string
 	fault     *fault // the first one found
 	function  *functionScope

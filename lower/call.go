@@ -26,7 +26,7 @@ func (b *builder) call(e *frontend.Call, left operand) preparedCall {
 	object, start := call.callee.value, b.operands.Len()
 	if e.Method != "" {
 		b.pos = position(e.MethodPos)
-		instr := b.emit(ir.OpMethod, object, b.constant(ir.Constant{Kind: ir.ConstString, Text: e.Method}))
+		instr := b.emit(ir.OpMethod, object, b.constant(&frontend.Literal{Kind: frontend.StringLiteral, Text: e.Method}))
 		instr.Names = b.names(left)
 		call.callee = operand{value: b.result(instr, destination{}), name: ir.Name{Kind: "method", Text: e.Method}}
 		b.operands.Add(call.callee.value)

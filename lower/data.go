@@ -23,17 +23,20 @@ func (u *unit) dataSize(e *frontend.Table) int {
 	for _, field := range e.Fields {
 		if field.Key == nil {
 			items++
-		} else if _, ok := dataKey(field.Key, items); !ok {
+		} else if !isDataKey(field.Key, items) {
 			return notData
 		}
 		if inner, isTable := field.Value.(*frontend.Table); isTable {
 			innerSize := u.dataSize(inner)
 			if innerSize == notData {
+				if u.coded == nil {
+					u.coded = map[*frontend.Table]bool{}
+				}
 				u.coded[inner] = true
 				return notData
 			}
 			size += innerSize
-		} else if _, ok := dataConstant(field.Value); !ok {
+		} else if literalOf(field.Value) == nil {
 			return notData
 		}
 	}
@@ -49,43 +52,62 @@ func (u *unit) data(e *frontend.Table) *ir.TableData {
 	}
 	data := u.tables.Put(ir.TableData{Fields: u.fields.Make(len(e.Fields) - items)[:0], Items: u.items.Make(items)[:0]})
 	for _, field := range e.Fields {
-		var datum ir.Datum
+		var datum *ir.Datum
+		if field.Key == nil {
+			data.Items = data.Items[:len(data.Items)+1]
+			datum = &data.Items[len(data.Items)-1]
+		} else {
+			data.Fields = data.Fields[:len(data.Fields)+1]
+			keyed := &data.Fields[len(data.Fields)-1]
+			setKey(&keyed.Key, field.Key.(*frontend.Literal))
+			datum = &keyed.Value
+		}
 		if inner, isTable := field.Value.(*frontend.Table); isTable {
 			datum.Table = u.data(inner)
 		} else {
-			datum.Const, _ = dataConstant(field.Value)
-		}
-		if field.Key == nil {
-			data.Items = append(data.Items, datum)
-		} else {
-			key, _ := dataKey(field.Key, len(data.Items))
-			data.Fields = append(data.Fields, ir.DataField{Key: key, Value: datum})
+			setConstant(&datum.Const, literalOf(field.Value))
 		}
 	}
 	return data
 }
 
-// dataKey returns a field's key, if that is constant. Data stores its items
-// last, so a key must not name one that a constructor has stored by now.
-func dataKey(e frontend.Expr, items int) (ir.Constant, bool) {
+// isDataKey reports whether a key is constant. Data stores its items last, so a
+// key must not name one that a constructor has stored by now.
+func isDataKey(e frontend.Expr, items int) bool {
 	literal, ok := e.(*frontend.Literal)
-	if !ok {
-		return ir.Constant{}, false
+	if !ok || literal.Kind == frontend.NilLiteral {
+		return false
 	}
-	if index, isWhole := literal.Number.AsInteger(); isWhole && literal.Kind == frontend.NumberLiteral {
-		return ir.Constant{Kind: ir.ConstInt, Int: index}, index < 1 || index > int64(items-items%ir.MaxGroup)
-	}
-	return constantOf(literal), literal.Kind != frontend.NilLiteral
+	index, isWhole := wholeNumber(literal)
+	return !isWhole || index < 1 || index > int64(items-items%ir.MaxGroup)
 }
 
-func dataConstant(e frontend.Expr) (ir.Constant, bool) {
+func setKey(key *ir.Constant, literal *frontend.Literal) {
+	if index, isWhole := wholeNumber(literal); isWhole {
+		key.Kind, key.Int = ir.ConstInt, index
+	} else {
+		setConstant(key, literal)
+	}
+}
+
+func wholeNumber(literal *frontend.Literal) (int64, bool) {
+	if literal.Kind != frontend.NumberLiteral {
+		return 0, false
+	}
+	return literal.Number.AsInteger()
+}
+
+// literalOf returns the value of an expression if it is constant, and otherwise nil.
+func literalOf(e frontend.Expr) *frontend.Literal {
 	switch e := e.(type) {
 	case *frontend.Literal:
-		return constantOf(e), true
+		return e
 	case *frontend.Unary: // -0.0, which is not folded
 		if literal, ok := e.Operand.(*frontend.Literal); ok && e.Operator == "-" && literal.Number.IsFloat {
-			return ir.Constant{Kind: ir.ConstFloat, Float: -literal.Number.Float}, true
+			negated := *literal
+			negated.Number.Float = -literal.Number.Float
+			return &negated
 		}
 	}
-	return ir.Constant{}, false
+	return nil
 }

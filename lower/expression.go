@@ -71,7 +71,7 @@ func (b *builder) leaf(e frontend.Expr, to destination) operand {
 	var result operand
 	switch e := e.(type) {
 	case *frontend.Literal:
-		result.value = b.move(b.constant(constantOf(e)), to)
+		result.value = b.move(b.constant(e), to)
 		if e.Kind == frontend.StringLiteral {
 			result.name = ir.Name{Kind: "constant", Text: e.Text}
 		}
@@ -106,20 +106,21 @@ func (b *builder) variable(binding *frontend.Binding, to destination) operand {
 	return operand{value: b.read(binding, to), name: name}
 }
 
-func constantOf(literal *frontend.Literal) ir.Constant {
+// setConstant fills in a zero constant. Copying one that was just built is several times slower.
+func setConstant(c *ir.Constant, literal *frontend.Literal) {
 	switch {
 	case literal.Kind == frontend.StringLiteral:
-		return ir.Constant{Kind: ir.ConstString, Text: literal.Text}
+		c.Kind, c.Text = ir.ConstString, literal.Text
 	case literal.Kind == frontend.TrueLiteral:
-		return ir.Constant{Kind: ir.ConstTrue}
+		c.Kind = ir.ConstTrue
 	case literal.Kind == frontend.FalseLiteral:
-		return ir.Constant{Kind: ir.ConstFalse}
+		c.Kind = ir.ConstFalse
 	case literal.Kind == frontend.NilLiteral:
-		return ir.Constant{}
 	case literal.Number.IsFloat:
-		return ir.Constant{Kind: ir.ConstFloat, Float: literal.Number.Float}
+		c.Kind, c.Float = ir.ConstFloat, literal.Number.Float
+	default:
+		c.Kind, c.Int = ir.ConstInt, literal.Number.Int
 	}
-	return ir.Constant{Kind: ir.ConstInt, Int: literal.Number.Int}
 }
 
 // tableAndKey evaluates the key of an Index. An upvalue that is indexed by a

@@ -17,6 +17,9 @@
 package lower
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -39,16 +42,18 @@ func Source(chunkName string, source []byte, options Options) (*ir.Chunk, error)
 
 // Lower returns a chunk's IR. It leaves the tree as it was, so a chunk can be lowered again.
 func Lower(tree *frontend.Chunk, options Options) *ir.Chunk {
-	u, main := newUnit(tree, options, &memory{})
-	u.buildAll(main)
+	u := newUnit()
+	u.buildAll(u.begin(tree, options))
 	return u.chunk
 }
 
 // InTurn lowers a chunk for a back end that needs one function at a time, in the
 // memory of one function. Use is given the main function without its body.
 // A call of build gives a function its body, and takes that of the one before.
+// The tree is released at the end.
 func InTurn(tree *frontend.Chunk, options Options, use func(main *ir.Function, build func(*ir.Function))) {
-	u, main := newUnit(tree, options, idleMemory.Get().(*memory))
+	u := idleUnits.Get().(*unit)
+	main := u.begin(tree, options)
 	last := main
 	use(main, func(function *ir.Function) {
 		u.forget(last)
@@ -56,12 +61,16 @@ func InTurn(tree *frontend.Chunk, options Options, use func(main *ir.Function, b
 		last = function
 	})
 	u.forget(last)
-	idleMemory.Put(u.memory)
+	tree.Release()
+	u.lasting, u.chunk, u.coded = lasting{}, nil, nil
+	clear(u.locals)
+	clear(u.waiting)
+	idleUnits.Put(u)
 }
 
 // unit is a chunk that is being lowered.
 type unit struct {
-	*memory
+	memory
 	lasting
 	chunk   *ir.Chunk
 	locals  []local                             // by Binding.ID
@@ -71,20 +80,23 @@ type unit struct {
 	spine   []frontend.Expr                     // the open chains of builder.operand
 }
 
-func newUnit(tree *frontend.Chunk, options Options, memory *memory) (u *unit, main *ir.Function) {
-	main = &ir.Function{Chunk: &ir.Chunk{
+func newUnit() *unit { return &unit{waiting: map[*ir.Function]*frontend.Function{}} }
+
+var idleUnits = sync.Pool{New: func() any { return newUnit() }}
+
+// begin returns a chunk's main function, without its body.
+func (u *unit) begin(tree *frontend.Chunk, options Options) *ir.Function {
+	main := &ir.Function{Chunk: &ir.Chunk{
 		Source: tree.Name, Text: tree.Text,
 		Module: options.Module, Library: options.Library, SharedUpvalues: options.SharedUpvalues,
 	}}
-	u = &unit{
-		memory: memory, chunk: main.Chunk, locals: make([]local, tree.Bindings),
-		waiting: map[*ir.Function]*frontend.Function{main: tree.Main}, coded: map[*frontend.Table]bool{},
-	}
+	u.chunk, u.waiting[main] = main.Chunk, tree.Main
+	u.locals = slices.Grow(u.locals[:0], tree.Bindings)[:tree.Bindings]
 	if env := tree.Env; options.SharedUpvalues || env.Assigned {
 		u.locals[env.ID].variable = &ir.Variable{Name: env.Name, Mode: ir.CaptureCell, Reassigned: env.Assigned}
 		main.Captures = []*ir.Variable{u.locals[env.ID].variable}
 	}
-	return u, main
+	return main
 }
 
 // buildAll lowers a function, and then the inner ones whose closures it can make.

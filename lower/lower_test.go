@@ -111,6 +111,28 @@ func TestInTurnGivesTheSameFunctions(t *testing.T) {
 	}
 }
 
+// A released tree's memory goes to the next chunk, so what a back end may keep must lie elsewhere.
+func TestNamesAndDataOutliveTheTree(t *testing.T) {
+	kept := func(source string) (instrs []ir.Instr) {
+		tree, err := frontend.Parse("=", []byte(source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		InTurn(tree, Options{}, func(main *ir.Function, build func(*ir.Function)) {
+			build(main)
+			for _, in := range main.Blocks[0].Instrs {
+				instrs = append(instrs, ir.Instr{Names: in.Names, Keys: in.Keys, Data: in.Data})
+			}
+		})
+		return instrs
+	}
+	first := kept("x = {k = a.b}, {" + numberedRows(9) + "}")
+	kept("y = {l = c.d}, {0, " + numberedRows(9) + "}")
+	if first[2].Names[0].Text != "a" || first[3].Keys[0] != "k" || first[4].Data.Items[0].Table.Fields[1].Value.Const.Text != "n0" {
+		t.Errorf("got %+v", first[2:5])
+	}
+}
+
 func TestDataTakesLittleMemory(t *testing.T) {
 	const rows, bytesPerRow = 10_000, 1300
 	source := []byte("return {" + numberedRows(rows) + "}")

@@ -1,8 +1,7 @@
 package lower
 
 import (
-	"sync"
-
+	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/internal/slab"
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -19,8 +18,6 @@ type memory struct {
 	blockLists slab.Lists[*ir.Block]
 }
 
-var idleMemory = sync.Pool{New: func() any { return new(memory) }}
-
 // lasting holds what inner functions or a back end's output may refer to.
 type lasting struct {
 	variables slab.Slab[ir.Variable]
@@ -33,22 +30,16 @@ type lasting struct {
 // forget drops the only body that is in memory.
 func (m *memory) forget(function *ir.Function) {
 	function.Self, function.Params, function.Varargs, function.Blocks = nil, nil, nil, nil
-	m.instrs.Reuse()
-	m.values.Reuse()
-	m.constants.Reuse()
-	m.newLabels.Reuse()
-	m.edges.Reuse()
-	m.operands.Reuse()
-	m.instrLists.Reuse()
-	m.blockLists.Reuse()
+	slab.Reuse(&m.instrs, &m.values, &m.constants, &m.newLabels, &m.edges, &m.operands, &m.instrLists, &m.blockLists)
 }
 
 func (b *builder) newValue() *ir.Value { return b.values.Put(*b.function.NewValue()) }
 
 func (m *memory) newLabel() *label { return m.newLabels.New() }
 
-func (m *memory) constant(c ir.Constant) *ir.Value {
-	value := m.values.New()
-	value.ID, value.Const, value.Type = -1, m.constants.Put(c), c.Type()
+func (m *memory) constant(literal *frontend.Literal) *ir.Value {
+	value, c := m.values.New(), m.constants.New()
+	setConstant(c, literal)
+	value.ID, value.Const, value.Type = -1, c, c.Type()
 	return value
 }

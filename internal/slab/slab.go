@@ -59,10 +59,18 @@ func (s *Slab[T]) grow(least int) {
 	s.block = make([]T, 0, max(least, minBlock, min(2*cap(s.block), maxBlock)))
 }
 
-// Reuse lets the slab hand out its memory again. Nothing that it gave may be used afterwards.
-func (s *Slab[T]) Reuse() {
-	clear(s.block)
-	s.block = s.block[:0]
+// Reuse lets slabs hand out their latest blocks again. Nothing that they gave may be used afterwards.
+func Reuse(slabs ...interface{ reuse() }) {
+	for _, slab := range slabs {
+		slab.reuse()
+	}
+}
+
+func (s *Slab[T]) reuse() {
+	if len(s.block) > 0 {
+		clear(s.block)
+		s.block = s.block[:0]
+	}
 }
 
 // Lists builds lists whose lengths are not known in advance. They may nest: the

@@ -23,7 +23,7 @@ func TestListsDoNotOverlap(t *testing.T) {
 func TestReuseGivesTheSameMemoryZeroed(t *testing.T) {
 	var numbers Slab[int]
 	first := numbers.Put(1)
-	numbers.Reuse()
+	Reuse(&numbers)
 	if again := numbers.New(); again != first || *again != 0 {
 		t.Errorf("got %d at %p, want 0 at %p", *again, again, first)
 	}
