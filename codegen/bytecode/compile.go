@@ -38,12 +38,12 @@ func (c *compiler) compile(function *ir.Function, build func(*ir.Function)) (*Pr
 		return nil, fmt.Errorf("cannot compile %s: %w", function.Title(), err)
 	}
 	prototype := c.plan.prototype
-	for _, inner := range c.plan.children {
+	for i, inner := range c.plan.children {
 		child, err := c.compile(inner, build)
 		if err != nil {
 			return nil, err
 		}
-		prototype.Children = append(prototype.Children, child)
+		prototype.Children[i] = child
 	}
 	return prototype, nil
 }

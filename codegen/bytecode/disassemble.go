@@ -58,18 +58,15 @@ func (p *Prototype) disassemble(text *strings.Builder, source []string) {
 
 func (p *Prototype) spell(in *instruction) (words []string) {
 	for i, role := range in.op.Format().Operands {
-		if role != List {
+		if role < List {
 			words = append(words, p.spellOperand(in, role, in.operands[i]))
 			continue
 		}
 		for _, word := range in.list {
-			switch item := int(word.Number()); {
-			case item >= 0:
+			if item := int(word.Number()); item >= 0 {
 				words = append(words, p.spellOperand(in, Source, item))
-			case in.op == OpClosure:
-				words = append(words, p.spellOperand(in, Upvalue, ^item))
-			default:
-				words = append(words, p.spellOperand(in, Constant, ^item))
+			} else {
+				words = append(words, p.spellOperand(in, in.listed, ^item))
 			}
 		}
 	}
@@ -98,20 +95,13 @@ func (p *Prototype) spellOperand(in *instruction, role Role, operand int) string
 		return "@r" + number
 	case Offset:
 		return "-> " + strconv.Itoa(in.target)
-	case Index:
-		return p.spellIndex(in.op, operand)
+	case Layout:
+		return "{" + strings.Join(p.Layouts[operand], ",") + "}"
+	case Child:
+		return p.Children[operand].title()
+	case Data, FirstKey:
+		return "#" + number
 	default:
 		return number
-	}
-}
-
-func (p *Prototype) spellIndex(op Opcode, index int) string {
-	switch op {
-	case OpNewTable:
-		return "{" + strings.Join(p.Layouts[index], ",") + "}"
-	case OpClosure:
-		return p.Children[index].title()
-	default:
-		return "#" + strconv.Itoa(index)
 	}
 }

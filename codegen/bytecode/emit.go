@@ -190,7 +190,7 @@ func (e *emitter) encode(op Opcode, operands *[maxOperands]int32, list span, c c
 			if bytes[i] = uint8(operand); operand > math.MaxUint8 {
 				e.err = errTooManyRegisters
 			}
-		case role == List:
+		case role >= List:
 			for _, item := range e.items(list) {
 				if item >= 0 {
 					item = e.values[item].register

@@ -28,6 +28,15 @@ type Format struct {
 	Name     string
 	Operands []Role
 	Flags    Flag
+	Room     int // how many registers of the Window it needs, whatever it reads and writes
+}
+
+// scalars counts the operands, but for a list, which comes last.
+func (f *Format) scalars() int {
+	if last := len(f.Operands) - 1; last >= 0 && f.Operands[last] >= List {
+		return last
+	}
+	return len(f.Operands)
 }
 
 // Role is what an operand means.
@@ -48,11 +57,15 @@ const (
 	FarTarget
 	WideConstant
 	WideWanted
-	Field  // an index into Fields
-	Index  // a number whose meaning depends on the opcode
-	Window // the first of some consecutive registers; the instruction may overwrite all from there on
-	Offset // the distance in words from the end of the instruction to where it jumps
-	List   // Count words, each a register, or the complement of a constant's index (in Closure: an upvalue's)
+	Field    // an index into Fields
+	Layout   // an index into Layouts
+	Data     // an index into Data
+	Child    // an index into Children
+	FirstKey // the integer key of the first of some items
+	Window   // the first of some consecutive registers; the instruction may overwrite all from there on
+	Offset   // the distance in words from the end of the instruction to where it jumps
+	List     // Count words, each a register, or the complement of a constant's index
+	Cells    // Count words, each a register, or the complement of an upvalue's index
 )
 
 // AllResults as a number of wanted results asks for a pack.
@@ -74,6 +87,7 @@ type instruction struct {
 	op       Opcode
 	operands [maxOperands]int // parallel to the format's; nothing for a List
 	list     []Word
+	listed   Role // what a complement in the list stands for
 	end      int
 
 	jumps  bool
@@ -91,7 +105,7 @@ func (in *instruction) decode(code []Word, start int) {
 	bytes := [maxOperands]uint8{first.A, first.B, first.C}
 	for i, role := range format.Operands {
 		operand := int(bytes[i])
-		if role > Wanted && role != List {
+		if role > Wanted && role < List {
 			operand = int(code[in.end].Number())
 			in.end++
 		}
@@ -106,8 +120,11 @@ func (in *instruction) decode(code []Word, start int) {
 			in.hasWindow, in.window = true, operand
 		case Offset:
 			in.jumps, in.target = true, in.end+operand
-		case List:
+		case List, Cells:
 			in.list, in.end, in.reads = code[in.end:in.end+in.reads], in.end+in.reads, 0
+			if in.listed = Constant; role == Cells {
+				in.listed = Upvalue
+			}
 		default:
 		}
 	}

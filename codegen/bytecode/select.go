@@ -52,6 +52,9 @@ func (s *selector) run(p *plan, function *ir.Function) {
 
 // add appends a step. The pointer is good until the next one.
 func (s *selector) add(op Opcode, operands ...int) *step {
+	if op != opKeep && len(operands) != op.Format().scalars() {
+		panic("bytecode: the wrong number of operands for " + op.Format().Name)
+	}
 	s.steps = append(s.steps, step{op: op, line: s.line})
 	added := &s.steps[len(s.steps)-1]
 	for i, operand := range operands {
@@ -172,7 +175,7 @@ func (s *selector) share(in *ir.Instr) {
 		s.notes[in.Results[0].ID].upvalue = int32(in.Index) + 1
 	case ir.OpClosure:
 		s.add(OpClosure, in.Results[0].ID, len(in.Args), len(s.children)).reads = s.listOf(in.Args)
-		s.children = append(s.children, in.Function)
+		s.children, s.prototype.Children = append(s.children, in.Function), append(s.prototype.Children, nil)
 	case ir.OpCellGet:
 		if upvalue := int(s.notes[in.Args[0].ID].upvalue); upvalue != 0 {
 			s.add(OpGetUpvalue, in.Results[0].ID, upvalue-1)

@@ -138,8 +138,8 @@ func (v *verifier) execute(in *instruction) error {
 	if err := v.reads(in); err != nil {
 		return err
 	}
-	if in.op == OpIterate && in.window+3 > v.FrameSize {
-		return errors.New("the iterator's call does not fit the frame")
+	if in.window+in.op.Format().Room > v.FrameSize {
+		return errors.New("its window does not fit the frame")
 	}
 	for register := in.window; in.hasWindow && register < v.FrameSize; register++ {
 		v.registers[register] = unknown
@@ -168,11 +168,9 @@ func (v *verifier) reads(in *instruction) (err error) {
 		case Source, Update, FarSource:
 			err = v.readRegister(operand)
 		case Constant, WideConstant:
-			err = v.readIndex(operand, len(v.Constants))
-		case Upvalue:
-			err = inRange(operand, len(v.Upvalues))
-		case Field:
-			err = inRange(operand, len(v.Fields))
+			err = v.readIndex(Constant, operand)
+		case Upvalue, Field, Layout, Data, Child:
+			err = inRange(operand, v.countOf(role))
 		default:
 		}
 		if err != nil {
@@ -183,16 +181,31 @@ func (v *verifier) reads(in *instruction) (err error) {
 		err = v.readRegister(in.window + i)
 	}
 	for i := 0; i < len(in.list) && err == nil; i++ {
-		switch item := int(in.list[i].Number()); {
-		case item >= 0:
+		if item := int(in.list[i].Number()); item >= 0 {
 			err = v.readRegister(item)
-		case in.op == OpClosure:
-			err = v.readIndex(^item, len(v.Upvalues))
-		default:
-			err = v.readIndex(^item, len(v.Constants))
+		} else {
+			err = v.readIndex(in.listed, ^item)
 		}
 	}
 	return err
+}
+
+// countOf returns the length of the list that an operand is an index into.
+func (p *Prototype) countOf(role Role) int {
+	switch role {
+	case Upvalue:
+		return len(p.Upvalues)
+	case Field:
+		return len(p.Fields)
+	case Layout:
+		return len(p.Layouts)
+	case Data:
+		return len(p.Data)
+	case Child:
+		return len(p.Children)
+	default:
+		return len(p.Constants)
+	}
 }
 
 func inRange(operand, limit int) error {
@@ -202,8 +215,8 @@ func inRange(operand, limit int) error {
 	return nil
 }
 
-func (v *verifier) readIndex(index, limit int) error {
-	if err := inRange(index, limit); err != nil {
+func (v *verifier) readIndex(role Role, index int) error {
+	if err := inRange(index, v.countOf(role)); err != nil {
 		return err
 	}
 	return v.read(content(^index), -1)

@@ -14,6 +14,7 @@ import (
 	"go/format"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -82,6 +83,9 @@ func formatLiteral(opcode opcode) jen.Code {
 				roles.Id(role)
 			}
 		})
+		if opcode.room != 0 {
+			fields.Id("Room").Op(":").Lit(opcode.room)
+		}
 		if opcode.flags != nil {
 			fields.Id("Flags").Op(":").Id(strings.Join(opcode.flags, " | "))
 		}
@@ -128,6 +132,11 @@ func loopFile(path string) ([]byte, error) {
 		}
 		cases.WriteString(before)
 		shared.WriteString(after)
+	}
+	for _, opcode := range written {
+		if !regexp.MustCompile(`case .*\.Op` + opcode.name + `[:,]`).MatchString(head + cases.String()) {
+			return nil, fmt.Errorf("the opcode %s has no case in %s or its parts", opcode.name, path)
+		}
 	}
 	text, err := format.Source([]byte("// " + header + "\n\n" + head + cases.String() + strings.Replace(tail, sharedMarker, shared.String(), 1)))
 	if err != nil {

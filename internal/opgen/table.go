@@ -4,6 +4,11 @@ import "slices"
 
 // An opcode is one row of the instruction set.
 //
+// An instruction is one word, and a further word for each operand that may be large:
+//
+//	byte   0        1   2   3
+//	     | opcode | A | B | C |  | word 1 |  | word 2 |  ...
+//
 // Effects are written in this notation:
 //
 //	R[x]  register x of the running function    K[x]  its constant x
@@ -15,6 +20,7 @@ type opcode struct {
 	operands []string // the names of bytecode.Role constants: the bytes A, B and C, then whole words
 	effect   string
 	flags    []string // the names of bytecode.Flag constants
+	room     int      // how many registers of W it needs, whatever it reads and writes
 
 	operator *operator // set for the opcodes whose code is generated
 	form     form
@@ -36,10 +42,14 @@ const (
 	wideConstant = "WideConstant"
 	wideWanted   = "WideWanted"
 	field        = "Field"
-	index        = "Index"
+	layout       = "Layout"
+	data         = "Data"
+	child        = "Child"
+	firstKey     = "FirstKey"
 	window       = "Window"
 	offset       = "Offset"
 	list         = "List"
+	cells        = "Cells"
 )
 
 // The flags that an opcode can have; see bytecode.Flag.
@@ -96,6 +106,11 @@ func (o opcode) with(flags ...string) opcode {
 	return o
 }
 
+func (o opcode) needing(room int) opcode {
+	o.room = room
+	return o
+}
+
 // written lists the opcodes whose cases are written out in the loop's templates.
 var written = []opcode{
 	op("Move", "R[A] = R[B]", target, source),
@@ -121,18 +136,18 @@ var written = []opcode{
 	op("SetField", "R[A].F = R[B]", source, source, field),
 	op("SetFieldK", "R[A].F = K[B]", source, constant, field),
 
-	op("NewTable", "R[A] = a table with Layouts[word] and the B listed values", target, count, index, list),
-	op("DataTable", "R[A] = a table built from Data[word]", target, index),
+	op("NewTable", "R[A] = a table with Layouts[word] and the B listed values", target, count, layout, list),
+	op("DataTable", "R[A] = a table built from Data[word]", target, data),
 	op("InitField", "R[A][R[B]] = R[C], as in a constructor", source, source, source),
-	op("InitItems", "R[A][word], R[A][word+1]... = the B listed values", source, count, index, list),
-	op("InitPack", "R[A][word], R[A][word+1]... = the B values of W, ...", source, count, index, window).with(spreads),
+	op("InitItems", "R[A][word], R[A][word+1]... = the B listed values", source, count, firstKey, list),
+	op("InitPack", "R[A][word], R[A][word+1]... = the B values of W, ...", source, count, firstKey, window).with(spreads),
 
 	op("NewCell", "R[A] = a cell that holds R[B]", target, source),
 	op("GetCell", "R[A] = the content of cell R[B]", target, source),
 	op("SetCell", "the content of cell R[A] = R[B]", source, source),
 	op("GetUpvalue", "R[A] = U[B]", target, upvalue),
 	op("SetUpvalue", "U[A] = R[B]", upvalue, source),
-	op("Closure", "R[A] = a closure of Children[word] over the B listed cells", target, count, index, list),
+	op("Closure", "R[A] = a closure of Children[word] over the B listed cells", target, count, child, cells),
 
 	op("Call", "B results in W = W[0](W[1] to W[A-1])", count, wanted, window),
 	op("CallOne", "R[A] = W[0](W[1] to W[B-1])", target, count, window),
@@ -164,7 +179,7 @@ var written = []opcode{
 
 	op("ForPrepare", "check index R[A], limit R[B] and step R[C]; jump if the loop is empty", update, update, update, offset),
 	op("ForStep", "R[A] += R[C] and jump, unless that would pass the limit R[B]", update, source, source, offset),
-	op("Iterate", "(word 1) results in W = R[A](R[B], R[C])", source, source, source, wideWanted, window),
+	op("Iterate", "(word 1) results in W = R[A](R[B], R[C])", source, source, source, wideWanted, window).needing(3),
 	op("IterateLoop", "if R[B] ~= nil then R[A] = R[B] and jump", target, source, offset),
 }
 

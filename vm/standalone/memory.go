@@ -5,9 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sort"
-	"strconv"
-	"strings"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/pbnjay/memory"
 
 	"github.com/neap-lua/neap/vm/internal/machine"
@@ -16,7 +15,10 @@ import (
 // limitMemory makes Lua run out of memory before Go does, which would be fatal.
 // Lua gets half of what there is, and Go's collector is to keep the garbage within another fifth.
 func limitMemory(state *machine.State) {
-	available := int64(min(memory.TotalMemory(), containerMemory()))
+	available := int64(memory.TotalMemory())
+	if limit, err := memlimit.FromCgroup(); err == nil { // an error means that no container sets one
+		available = int64(min(limit, memory.TotalMemory()))
+	}
 	if addressesAreCapped() {
 		const step = 1 << 20
 		free := sort.Search(int(available/step), func(steps int) bool { return !canMap((steps + 1) * step) })
@@ -26,15 +28,6 @@ func limitMemory(state *machine.State) {
 	if os.Getenv("GOMEMLIMIT") == "" && available > 0 {
 		debug.SetMemoryLimit(available / 10 * 7)
 	}
-}
-
-// containerMemory returns the limit of a Linux container, or else the machine's memory.
-func containerMemory() uint64 {
-	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max") // without a limit it is absent, or says "max"
-	if limit, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 63); err == nil {
-		return limit
-	}
-	return memory.TotalMemory()
 }
 
 // hasAddressesFor reports whether a block fits in new addresses, or likely in one of the holes of Go's heap, which never gives any back.

@@ -1,46 +1,5 @@
 package machine
 
-// Func is a library function. Its arguments are the thread's Args. It returns how
-// many values on top of the stack are its results, or what CallThen, Yield or Throw return.
-type Func func(*Thread) int
-
-// QuickFunc computes the one result of a library function without a frame, or
-// returns NoResult or Declined. It may allocate, but not call Lua or use the stack.
-type QuickFunc func(t *Thread, args []Value) Value
-
-// Native is a function written in Go. The machine never changes one.
-type Native struct {
-	Name     string
-	Call     Func
-	Quick    QuickFunc // tried before Call, if set
-	Continue Func      // runs when a call made by CallThen returns; if nil, its results are returned
-	Upvalues []Value   // what the function keeps alive
-	Weight   int       // the bytes that it holds besides; it counts only with Upvalues
-
-	intrinsic intrinsic
-	hidden    bool
-}
-
-// intrinsic marks the functions that the loop does itself.
-type intrinsic uint8
-
-const (
-	intrinsicNext intrinsic = iota + 1
-	intrinsicIpairs
-)
-
-// What a QuickFunc returns instead of a result.
-var (
-	Declined = signal(1) // Call has to deal with these arguments
-	NoResult = signal(2)
-)
-
-// AllResults as a number of results asks for as many as there are.
-const AllResults = -1
-
-// unfinished is returned by a native function whose frame the loop has yet to deal with.
-const unfinished = -1
-
 // call starts the function in a slot on the values that follow it; count includes
 // the function. A native function has usually returned when call does.
 func (t *Thread) call(slot, count, result int32, how protocol) {
@@ -63,8 +22,10 @@ func (t *Thread) insertCallHandler(slot, count int32, how protocol) {
 	}
 	t.Work(int(count))
 	t.need(slot + count)
-	copy(t.stack[slot+1:], t.stack[slot:slot+count])
-	t.stack[slot] = handler
+	for i := count; i > 0; i-- {
+		*t.slot(slot + i) = *t.slot(slot + i - 1)
+	}
+	*t.slot(slot) = handler
 }
 
 // enter pushes the frame of a Lua function. A variadic one moves above its extra arguments.
@@ -76,12 +37,10 @@ func (t *Thread) enter(fn *function, slot, count, result int32, how protocol) {
 	}
 	t.need(base + fn.frameSize)
 	for ; count <= fn.params; count++ {
-		t.stack[slot+count] = Value{}
+		*t.slot(slot + count) = Value{}
 	}
 	if fn.variadic {
-		for i := range fn.params + 1 {
-			t.stack[base-1+i] = t.stack[slot+i]
-		}
+		t.move(base-1, slot, fn.params+1)
 	}
 	f := t.pushFrame()
 	f.pc, f.base, f.result, f.extra, f.protocol = uintptr(fn.code), base, result, extra, how
@@ -135,6 +94,12 @@ func (t *Thread) callFromLua(slot, count, result int32, wanted uint8) {
 			return
 		}
 	}
+	if native.First != nil && wanted <= 1 {
+		if value := native.First(t, t.values(slot+1, count-1)); !value.isSignal() {
+			*t.slot(result) = value
+			return
+		}
+	}
 	t.callNative(native, slot, count, result, protocol{wanted: wanted})
 }
 
@@ -172,13 +137,21 @@ func (t *Thread) tailCall(slot, count int32) {
 		t.callNative(native, slot, count, slot, protocol{wanted: allResults, after: returnResults})
 		return
 	}
-	f, fn := *t.frame(), callee.closure().function
-	first := t.firstSlot(&f)
+	f, fn := t.frame(), callee.closure().function
+	first, result, how := t.firstSlot(f), f.result, f.protocol
 	t.need(first + 2*(count+fn.params) + fn.frameSize) // nothing may fail once the frame is gone
-	copy(t.stack[first:], t.stack[slot:slot+count])
+	t.move(first, slot, count)
 	t.popFrame()
-	f.flags |= tailCalled
-	t.enter(fn, first, count, f.result, f.protocol)
+	how.flags |= tailCalled
+	t.enter(fn, first, count, result, how)
+}
+
+// move copies values down the stack, or to slots that they do not overlap. They are too few for copy to pay.
+func (t *Thread) move(to, from, count int32) {
+	target, source := t.address(to), t.address(from)
+	for i := range count {
+		*far(target, i) = *far(source, i)
+	}
 }
 
 // leave pops the top frame, whose results are in some consecutive slots.
@@ -193,9 +166,7 @@ func (t *Thread) leave(first, count int32) {
 	if f.wanted != allResults {
 		count = min(count, int32(f.wanted))
 	}
-	for i := range count {
-		*t.slot(result + i) = *t.slot(first + i)
-	}
+	t.move(result, first, count)
 	t.pad(result, count, f.wanted)
 	if f.wanted != allResults {
 		t.top = result + int32(f.wanted)
@@ -242,8 +213,6 @@ func (t *Thread) copyVarargs(to int32, wanted uint8) {
 	} else {
 		count = min(count, int32(wanted))
 	}
-	for i := range count {
-		*t.slot(to + i) = *t.slot(from + i)
-	}
+	t.move(to, from, count)
 	t.pad(to, count, wanted)
 }

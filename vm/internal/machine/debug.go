@@ -1,11 +1,8 @@
 package machine
 
 import (
-	"fmt"
 	"iter"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/lower/ir"
@@ -92,55 +89,6 @@ func (f *frame) varargs(fn *function) int32 {
 	return 0
 }
 
-// nameIn returns what a frame's instruction calls one of its operands.
-func (t *Thread) nameIn(f *frame, operand int) ir.Name {
-	if f.flags&nativeFrame != 0 || operand < 0 || t.function(f).prototype.Library {
-		return ir.Name{}
-	}
-	fn := t.function(f)
-	return fn.prototype.NameAt(fn.position(f)+1, operand)
-}
-
-func (t *Thread) operandName(operand int) ir.Name { return t.nameIn(t.frame(), operand) }
-
-// calleeName returns what the frame at a depth calls a function that it calls.
-func (t *Thread) calleeName(depth int32, how protocol) ir.Name {
-	caller := &t.frames[depth]
-	switch {
-	case how.flags&tailCalled != 0:
-		return ir.Name{}
-	case how.flags&metamethod != 0:
-		return ir.Name{Kind: "metamethod", Text: how.event.String()[len("__"):]}
-	case depth > 0 && caller.flags&hidden != 0 && caller.below().event == EventGC:
-		return ir.Name{Kind: "metamethod", Text: EventGC.String()}
-	}
-	return t.nameIn(caller, 0)
-}
-
-func describeName(name ir.Name) string {
-	if name.Kind == "" {
-		return ""
-	}
-	return " (" + name.Kind + " '" + name.Text + "')"
-}
-
-// failOnType raises an error about an operand of the running instruction, or about a value without a name if operand is negative.
-func (t *Thread) failOnType(verb string, value Value, operand int) {
-	t.fail("attempt to " + verb + " a " + t.typeName(value) + " value" + describeName(t.operandName(operand)))
-}
-
-func (t *Thread) failToCall(value Value, how protocol) {
-	t.fail("attempt to call a " + t.typeName(value) + " value" + describeName(t.calleeName(t.depth(), how)))
-}
-
-func (t *Thread) failToCompare(left, right Value) {
-	leftType, rightType := t.typeName(left), t.typeName(right)
-	if leftType == rightType {
-		t.fail("attempt to compare two " + leftType + " values")
-	}
-	t.fail("attempt to compare " + leftType + " with " + rightType)
-}
-
 // levels yields the depth of each frame that a program can see, from the top.
 func (t *Thread) levels() iter.Seq[int32] {
 	return func(yield func(int32) bool) {
@@ -179,76 +127,4 @@ func (t *Thread) Where(level int) string {
 		return ""
 	}
 	return frontend.ShortSource(info.Function.closure().function.prototype.Source) + ":" + strconv.Itoa(info.Line) + ": "
-}
-
-func stringKeys(table *Table) iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) {
-		for entry, value := range table.values() {
-			if key := table.shape.keys[entry]; key.IsString() && !value.IsNil() && !yield(key.Str(), value) {
-				return
-			}
-		}
-	}
-}
-
-// globalName returns the name of a function that is a loaded module or a field of one, or nothing.
-func (t *Thread) globalName(function Value) string {
-	for moduleName, module := range stringKeys(t.state.loaded) {
-		if module.sameKey(function) {
-			return moduleName
-		} else if !module.IsTable() {
-			continue
-		}
-		for name, field := range stringKeys(module.Table()) {
-			if field.sameKey(function) {
-				return strings.TrimPrefix(moduleName+"."+name, "_G.")
-			}
-		}
-	}
-	return ""
-}
-
-// Traceback lists the levels of a thread from a given one on, after a message if that is not empty.
-func (t *Thread) Traceback(of *Thread, message string, level int) string {
-	const shownFirst, shownLast = 10, 11
-	var text strings.Builder
-	if message != "" {
-		text.WriteString(message + "\n")
-	}
-	text.WriteString("stack traceback:")
-	depths := slices.Collect(of.levels())
-	if level < 0 || level > len(depths) {
-		level = len(depths)
-	}
-	depths = depths[level:]
-	for i := 0; i < len(depths); i++ {
-		if skipped := len(depths) - shownFirst - shownLast; i == shownFirst && skipped > 1 {
-			fmt.Fprintf(&text, "\n\t...\t(skipping %d levels)", skipped-1)
-			i += skipped
-		}
-		text.WriteString(t.describeLevel(of.frameInfo(depths[i])))
-	}
-	return text.String()
-}
-
-func (t *Thread) describeLevel(level FrameInfo) string {
-	function := Describe(level.Function)
-	place, name := function.ShortSource, "?"
-	if level.Line > 0 {
-		place += ":" + strconv.Itoa(level.Line)
-	}
-	switch global := t.globalName(level.Function); {
-	case global != "":
-		name = "function '" + global + "'"
-	case level.Name.Kind != "":
-		name = level.Name.Kind + " '" + level.Name.Text + "'"
-	case function.What == "main":
-		name = "main chunk"
-	case function.What == "Lua":
-		name = fmt.Sprintf("function <%s:%d>", function.ShortSource, function.Line)
-	}
-	if level.TailCall {
-		name += "\n\t(...tail calls...)"
-	}
-	return "\n\t" + place + ": in " + name
 }

@@ -1,10 +1,6 @@
 package machine
 
-import (
-	"math"
-
-	"github.com/neap-lua/neap/frontend"
-)
+import "math"
 
 // memory is a state's estimate of what it uses: what the marker found alive, plus
 // all that has been allocated since. The marker runs when the estimate has grown
@@ -118,15 +114,6 @@ func (s *State) allocate(bytes int) {
 
 // Reserve fails unless some more bytes fit under the limit. It is for memory that is soon dropped.
 func (t *Thread) Reserve(bytes int) { t.state.Reserve(bytes) }
-
-// reserveToCompile fails unless the compiler's own memory fits under the limit.
-func (t *Thread) reserveToCompile(source string) {
-	const perToken, perByte, garbagePerByte = 500, 4, 100
-	if s := t.state; int64(len(source))*(perToken+perByte) > s.ceiling-s.used && !s.fits(int64(frontend.CountTokens(source)*perToken+len(source)*perByte)) {
-		s.runOut()
-	}
-	t.state.reclaimAt -= int64(len(source)) * garbagePerByte
-}
 
 // Charge accounts for bytes that a library function is about to allocate.
 func (t *Thread) Charge(bytes int) { t.state.allocate(bytes) }

@@ -1,14 +1,3 @@
-// Package machine is the register VM: Lua's values, tables and threads, and the
-// loop that runs bytecode.
-//
-// A State owns everything that is mutable. A Thread is data: a stack of values
-// and a stack of frames. Calls between Lua functions, metamethods, pcall and
-// __close are all frames in one loop, so a coroutine yields by returning from it.
-// Only a library function that calls Lua with Call nests a second loop.
-//
-// An error is a Go panic that the loop which holds the innermost pcall recovers.
-// Go's collector frees memory; the marker here only decides what weak tables and
-// finalizers see, and how much memory is in use.
 package machine
 
 import (
@@ -254,23 +243,3 @@ func (v Value) floating() float64 {
 	}
 	return v.Float()
 }
-
-// Userdata is a value of the host.
-type Userdata struct {
-	Data      any
-	Values    []Value // Lua's user values
-	metatable *Table
-	header
-}
-
-// NewUserdata returns a userdata with a number of user values.
-func (t *Thread) NewUserdata(data any, values int) *Userdata {
-	userdata := &Userdata{Data: data, Values: make([]Value, values)}
-	t.Charge(userdata.size())
-	return userdata
-}
-
-func (u *Userdata) size() int { return int(unsafe.Sizeof(*u)) + len(u.Values)*valueSize }
-
-// Value returns the userdata as a value.
-func (u *Userdata) Value() Value { return reference(unsafe.Pointer(u), userdataTag) }

@@ -133,39 +133,30 @@ func extreme(t *machine.Thread, greatest bool) int {
 	return result(t, best)
 }
 
-func quickMax(_ *machine.Thread, args []machine.Value) machine.Value {
-	if len(args) != 2 {
-		return machine.Declined
-	}
-	return choose(args[0], args[1], args)
-}
+func quickMax(_ *machine.Thread, args []machine.Value) machine.Value { return quickExtreme(args, true) }
 
 func quickMin(_ *machine.Thread, args []machine.Value) machine.Value {
-	if len(args) != 2 {
-		return machine.Declined
-	}
-	return choose(args[1], args[0], args)
+	return quickExtreme(args, false)
 }
 
-// choose returns the second argument if the number a is less than b, and else the first.
-func choose(a, b machine.Value, args []machine.Value) machine.Value {
-	var less bool
-	switch {
-	case a.IsInt() && b.IsInt():
-		less = a.Int() < b.Int()
-	case a.IsFloat() && b.IsFloat():
-		less = a.Float() < b.Float()
-	case a.IsInt() && b.IsFloat():
-		less = number.IntLessFloat(a.Int(), b.Float())
-	case a.IsFloat() && b.IsInt():
-		less = number.FloatLessInt(a.Float(), b.Int())
-	default:
+func quickExtreme(args []machine.Value, greatest bool) machine.Value {
+	if len(args) < 2 || !args[0].IsNumber() {
 		return machine.Declined
 	}
-	if less {
-		return args[1]
+	best := args[0]
+	for _, other := range args[1:] {
+		if !other.IsNumber() {
+			return machine.Declined
+		}
+		low, high := other, best
+		if greatest {
+			low, high = best, other
+		}
+		if low.NumberLess(high) {
+			best = other
+		}
 	}
-	return args[0]
+	return best
 }
 
 func mathFmod(t *machine.Thread) int {
@@ -203,14 +194,14 @@ func mathType(t *machine.Thread) int {
 	return result(t, quickType(t, t.Args()))
 }
 
-func quickType(_ *machine.Thread, args []machine.Value) machine.Value {
+func quickType(t *machine.Thread, args []machine.Value) machine.Value {
 	switch {
 	case len(args) == 0:
 		return machine.Declined
 	case args[0].IsInt():
-		return machine.Text("integer")
+		return t.String("integer")
 	case args[0].IsFloat():
-		return machine.Text("float")
+		return t.String("float")
 	}
 	return machine.Value{}
 }

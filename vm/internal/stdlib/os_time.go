@@ -60,7 +60,7 @@ func osDate(t *machine.Thread) int {
 }
 
 func storeDate(t *machine.Thread, date machine.Value, moment time.Time) {
-	set := func(name string, value int) { t.SetIndex(date, machine.Text(name), integer(value)) }
+	set := func(name string, value int) { t.SetIndex(date, t.String(name), integer(value)) }
 	year, month, day := moment.Date()
 	hour, minute, second := moment.Clock()
 	set("year", year)
@@ -71,12 +71,12 @@ func storeDate(t *machine.Thread, date machine.Value, moment time.Time) {
 	set("sec", second)
 	set("yday", moment.YearDay())
 	set("wday", int(moment.Weekday())+1)
-	t.SetIndex(date, machine.Text("isdst"), machine.Bool(moment.IsDST()))
+	t.SetIndex(date, t.String("isdst"), machine.Bool(moment.IsDST()))
 }
 
 // dateField reads a field of the first argument. A negative fallback makes it required.
 func dateField(t *machine.Thread, name string, fallback int, base int64) int {
-	value := t.Index(t.Arg(1), machine.Text(name))
+	value := t.Index(t.Arg(1), t.String(name))
 	field, ok := value.ToInteger()
 	switch {
 	case value.IsNil() && fallback >= 0:
@@ -98,7 +98,7 @@ func osTime(t *machine.Thread) int {
 	date := t.CheckTable(1).Value()
 	moment := time.Date(dateField(t, "year", -1, yearBase), time.Month(dateField(t, "month", -1, 1)), dateField(t, "day", -1, 0),
 		dateField(t, "hour", 12, 0), dateField(t, "min", 0, 0), dateField(t, "sec", 0, 0), 0, time.UTC)
-	moment = localTime(moment.Unix(), t.Index(date, machine.Text("isdst")))
+	moment = localTime(moment.Unix(), t.Index(date, t.String("isdst")))
 	representable := fitsInC(int64(moment.Year()), yearBase)
 	if representable {
 		storeDate(t, date, moment)
