@@ -242,6 +242,19 @@ func TestCache(t *testing.T) {
 	}
 }
 
+func TestAnInterruptBeforeCompilingLeavesNothing(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t, map[string]string{
+		"main.lua": hello, "m.c": "", "tmp/.keep": "", "stuck-cc": "#!/bin/sh\n[ \"$1\" = -v ] || { touch waiting; exec sleep 60; }",
+	})
+	const interrupt = " & %s; kill $!; wait $!"
+	f.with("CC=./stuck-cc", "TMPDIR="+filepath.Join(f.path, "tmp")).
+		shell("neap build --link m.c main.lua"+fmt.Sprintf(interrupt, "while [ ! -e waiting ]; do sleep 0.1; done")).exits(130, "interrupted")
+	f.shell("ls -A tmp").prints(".keep\n")
+	// Opening the pipe waits for its reader, which then waits for the text.
+	f.shell("mkfifo endless.lua; neap build endless.lua"+fmt.Sprintf(interrupt, "exec 3> endless.lua")).exits(130, "interrupted")
+}
+
 func TestHelpVersionAndCompletion(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t, nil)

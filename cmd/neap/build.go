@@ -35,7 +35,9 @@ Modules are found through LUA_PATH. The C compiler is $CC or cc, with $CFLAGS an
 		RunE: func(command *cobra.Command, files []string) error {
 			options.Files = files
 			debug.SetGCPercent(compilerGCPercent)
-			job, err := build.Prepare(command.Context(), options)
+			ctx, stop := interruptible(command.Context())
+			defer stop()
+			job, err := build.Prepare(ctx, options)
 			if err != nil {
 				return err
 			}
@@ -43,8 +45,6 @@ Modules are found through LUA_PATH. The C compiler is $CC or cc, with $CFLAGS an
 				messages.Report(note)
 			}
 			defer messages.ClearProgress()
-			ctx, stop := interruptible(command.Context())
-			defer stop()
 			return job.Run(ctx, messages)
 		},
 	}

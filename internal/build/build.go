@@ -58,16 +58,28 @@ func Prepare(ctx context.Context, options Options) (*Job, error) {
 			return nil, err
 		}
 	}
-	bundle, err := discover(options, openers)
+	// Translation cannot be stopped, but it makes nothing that needs cleaning up, so it can be abandoned.
+	translated := make(chan error, 1)
+	go func() { translated <- job.translate(ctx, openers) }()
+	select {
+	case err := <-translated:
+		return job, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (j *Job) translate(ctx context.Context, openers []string) error {
+	bundle, err := discover(j.options, openers)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := job.chooseOutput(slices.Concat(bundle.Inputs, options.Link)); err != nil {
-		return nil, err
+	if err := j.chooseOutput(slices.Concat(bundle.Inputs, j.options.Link)); err != nil {
+		return err
 	}
-	job.Notes = bundle.Notes
-	job.project, err = translate(ctx, bundle, openers, options)
-	return job, err
+	j.Notes = bundle.Notes
+	j.project, err = translate(ctx, bundle, openers, j.options)
+	return err
 }
 
 func discover(options Options, openers []string) (*modules.Bundle, error) {
