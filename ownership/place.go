@@ -19,9 +19,9 @@ func Place(program *ir.Program) {
 	functions := program.Functions()
 	for _, f := range functions {
 		// A reassigned parameter must not keep its first value alive, or a loop that walks a
-		// lazy list would hold all of it. A recursive body may raise before it has a frame.
+		// lazy list would hold all of it.
 		for _, param := range f.Params {
-			param.Owned = !f.Recursive && param.Variable != nil && param.Variable.Reassigned && mayHeadList(param)
+			param.Owned = param.Variable != nil && param.Variable.Reassigned && mayHeadList(param)
 		}
 	}
 	for _, f := range functions {

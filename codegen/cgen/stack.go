@@ -56,9 +56,12 @@ func mayRunLua(f *ir.Function) bool {
 // onNewStack writes what a recursive body calls when the stack is low: itself again, by
 // way of the runtime and its thunk.
 func (u *unit) onNewStack(f *ir.Function) {
-	name, args := u.names.function(f), []string{}
+	name := u.names.function(f)
+	var args, owned []string
 	for _, param := range f.Params {
-		args = append(args, u.boxed(param))
+		if args = append(args, u.boxed(param)); param.Owned {
+			owned = append(owned, u.boxed(param))
+		}
 	}
 	extra := "0, NULL"
 	if f.Varargs != nil {
@@ -66,7 +69,7 @@ func (u *unit) onNewStack(f *ir.Function) {
 	}
 	u.printf("static RT_COLD RT_NOINLINE %s {\n    Value args[%d] = {%s};\n", signatureOf(f, name+"_deeper"), len(args)+1,
 		strings.Join(slices.Concat(args, []string{"rt_nil()"}), ", "))
-	results := fmt.Sprintf("rt_call_deeper(%d, %s, %d, args, %s)", u.stackTest(f), u.self(f), len(args), extra)
+	results := fmt.Sprintf("rt_call_deeper(%d, %s, %d, args, %s, %s)", u.stackTest(f), u.self(f), len(args), extra, pack(owned))
 	if f.ReturnsPack {
 		u.printf("    return %s;\n}\n", results)
 		return

@@ -73,20 +73,25 @@ var passes = []pass{
 	{"owned", required, func(c *compilation) { ownership.Place(c.Program.Program) }},
 }
 
-// inliningRounds is how often inlining runs. Each round proves or guesses more callees for the next.
-const inliningRounds = 3
+// inliningRounds is how often inlining runs at most. Each round proves or guesses more callees for the next.
+const inliningRounds = 2
 
 func inline(c *compilation) {
-	for round := range inliningRounds {
-		if round > 0 {
-			optimise.Guess(c.Program)
-		}
+	for range inliningRounds {
 		if !optimise.Inline(c.Program) {
-			return
+			break
 		}
-		if optimise.Infer(c.Program); optimise.PromoteCells(c.Program) {
-			optimise.Infer(c.Program)
-		}
+		tidyInlinedCode(c.Program)
+		optimise.Guess(c.Program)
+	}
+	if optimise.Dispatch(c.Program) {
+		tidyInlinedCode(c.Program)
+	}
+}
+
+func tidyInlinedCode(p *optimise.Program) {
+	if optimise.Infer(p); optimise.PromoteCells(p) {
+		optimise.Infer(p)
 	}
 }
 

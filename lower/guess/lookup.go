@@ -75,6 +75,7 @@ type lookup struct {
 	seen                                   []*object
 	depth                                  int
 	foundOwn, foundInherited, callsHandler bool
+	isProxy                                bool // stores go to a __newindex function, so what they seem to leave in the table is not there
 }
 
 func (a *analysis) get(from value, k key, search *lookup) value {
@@ -97,6 +98,7 @@ func (a *analysis) get(from value, k key, search *lookup) value {
 		a.add(&v, a.get(handler.only(ir.TypeTable), k, search))
 		search.depth--
 		search.callsHandler = search.callsHandler || handler.types&^ir.TypeNil == ir.TypeFunction
+		search.isProxy = search.isProxy || search.isDry && a.handler(o.value(), "__newindex").types&^ir.TypeNil == ir.TypeFunction
 		if !search.isDry && len(handler.objects) > 0 {
 			a.add(&v, a.call(handler.only(ir.TypeFunction), listOf(o.value(), k.value), invocation{weight: 0.1}).at(0))
 		}

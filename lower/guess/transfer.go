@@ -201,7 +201,7 @@ func (a *analysis) hint(in *ir.Instr) {
 	case in.Op == ir.OpGet || in.Op == ir.OpMethod:
 		search := lookup{isMethod: in.Op == ir.OpMethod, isDry: true}
 		a.get(a.of(in.Args[0]), a.keyOf(in.Args[1]), &search)
-		in.Overloaded, in.Inherited = search.callsHandler && !search.foundOwn, search.foundInherited && !search.foundOwn
+		in.Overloaded, in.Inherited = search.callsHandler && (!search.foundOwn || search.isProxy), search.foundInherited && !search.foundOwn
 	case in.Op == ir.OpSet:
 		a.hintStore(in)
 	case in.Op == ir.OpNewTable:

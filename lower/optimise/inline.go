@@ -16,7 +16,9 @@ const (
 	smallFunction    = 45  // is inlined in any hot code
 	largeFunction    = 160 // is inlined where it meets a closure or a fresh table, or in a loop
 	maxInlinedCaller = 700
-	maxTargets       = 3 // of one call
+	fewTargets       = 3 // of one call
+	manyTargets      = 16
+	directCall       = 3 // is the cost of testing for one of them, and calling it
 	maxInlineDepth   = 8
 )
 
@@ -31,7 +33,13 @@ const (
 // likely to meet a metamethod first become calls of it.
 //
 // It reports whether it changed anything.
-func Inline(p *Program) (changed bool) {
+func Inline(p *Program) bool { return inline(p, fewTargets) }
+
+// Dispatch is Inline for the calls that still have many likely callees. A chain of tests and
+// direct calls takes about half as long as an indirect call whose target varies.
+func Dispatch(p *Program) bool { return inline(p, manyTargets) }
+
+func inline(p *Program, maxTargets int) (changed bool) {
 	if p.InspectsFrames {
 		return false
 	}
@@ -50,7 +58,7 @@ func Inline(p *Program) (changed bool) {
 		if f.Compact {
 			continue
 		}
-		n := &inliner{p: p, f: f, cycles: cycles, size: hotSize(f), definitions: f.Definitions()}
+		n := &inliner{p: p, maxTargets: maxTargets, f: f, cycles: cycles, size: hotSize(f), definitions: f.Definitions()}
 		n.original = copyIfUnrollable(f)
 		depths := f.LoopDepths()
 		for _, block := range f.Blocks {
@@ -87,6 +95,7 @@ type inliner struct {
 	original    *ir.Function // f as it was, if it is to be inlined into itself
 	cycles      map[*ir.Function]int
 	definitions ir.Definitions
+	maxTargets  int
 	size        int
 	inLoop      bool
 	changed     bool
@@ -95,7 +104,7 @@ type inliner struct {
 func (n *inliner) expand(e *ssa.Emitter, in *ir.Instr) bool {
 	targets := likelyCallees(in)
 	switch {
-	case len(targets) == 0 || len(targets) > maxTargets || in.Tried:
+	case len(targets) == 0 || len(targets) > n.maxTargets || in.Tried:
 		return false
 	case !in.IsCall():
 		return n.callHandler(e, in)
@@ -110,7 +119,10 @@ func (n *inliner) expand(e *ssa.Emitter, in *ir.Instr) bool {
 	}
 	likely := in.Args[0].Guess
 	isCertain := !likely.Vague && len(likely.Builtins) == 0
-	if len(targets) > 1 || !isCertain {
+	if len(targets) > 1 && isCertain && in.Op != ir.OpTailCall && !in.Spread && directCall*len(targets) <= n.p.inliningBudget && n.size < maxInlinedCaller {
+		n.size += directCall * len(targets)
+		n.p.inliningBudget -= directCall * len(targets)
+	} else if len(targets) > 1 || !isCertain {
 		targets = slices.DeleteFunc(slices.Clone(targets), func(callee *ir.Function) bool { return !n.isWorthInlining(in, callee, len(targets) > 1) })
 		isCertain = isCertain && len(targets) == len(likely.Functions)
 	}

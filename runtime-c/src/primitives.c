@@ -33,12 +33,16 @@ Results rt_results_of(size_t count, const Value *values) {
 }
 
 Results rt_call_deeper(size_t frame_bytes, Closure *self, int count, const Value *args, int more_count,
-                       const Value *more) {
-    if (more_count == 0) return rt_call_with_stack(frame_bytes, self, count, args);
+                       const Value *more, Results owned) {
     HoldMark mark = rt_hold_mark();
-    Results all = rt_results(count, args, more_count, more);
-    rt_hold(all);
-    Results results = rt_call_with_stack(frame_bytes, self, rt_results_count(&all), rt_results_items(&all));
+    if (rt_is_counted(owned)) rt_hold(owned);
+    Results all;
+    if (more_count > 0) {
+        all = rt_hold(rt_results(count, args, more_count, more));
+        count = rt_results_count(&all);
+        args = rt_results_items(&all);
+    }
+    Results results = rt_call_with_stack(frame_bytes, self, count, args);
     rt_drop_to(mark);
     return results;
 }

@@ -90,9 +90,9 @@ RT_RUNS_LUA RT_INLINE Results rt_results_after(Borrowed first, Borrowed rest) {
     return rt_results(1, lists, rt_results_count(&lists[1]), rt_results_items(&lists[1]));
 }
 
-// rt_call_with_stack for arguments in two parts.
+// rt_call_with_stack for arguments in two parts. `owned` has those that the caller was handed.
 RT_RUNS_LUA Results rt_call_deeper(size_t frame_bytes, Closure *self, int count, const Value *args,
-                                   int more_count, const Value *more);
+                                   int more_count, const Value *more, Results owned);
 
 // Comparisons and lengths of operands whose types could not be guessed.
 

@@ -8,3 +8,4 @@ end
 
 local tick = counter(5)
 print(tick(), tick())
+return counter

@@ -3,3 +3,4 @@
 local limit, seen = 10, {}
 function isFull() return #seen >= limit end
 print(isFull())
+return isFull

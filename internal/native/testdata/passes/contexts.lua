@@ -6,3 +6,4 @@ function counter()
     return count
   end
 end
+return counter

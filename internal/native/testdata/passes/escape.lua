@@ -8,3 +8,4 @@ function ranked(list)
   end)
   return comparisons
 end
+return ranked

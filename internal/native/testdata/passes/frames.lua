@@ -2,3 +2,4 @@
 function attempt(x)
   return pcall(function() return x.field end)
 end
+return attempt

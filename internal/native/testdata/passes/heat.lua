@@ -9,3 +9,4 @@ end
 local t = { 1, 2, 3 }
 setUp(t)
 print(total(t))
+return setUp, total

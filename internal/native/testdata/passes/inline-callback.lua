@@ -8,3 +8,4 @@ function sum(list)
   return total
 end
 for i = 1, 100 do print(sum { i, i }) end
+return sum

@@ -9,3 +9,4 @@ function areas(shapes)
   return total
 end
 print(areas { setmetatable({ side = 2 }, Square) })
+return areas

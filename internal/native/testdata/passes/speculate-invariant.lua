@@ -7,3 +7,4 @@ function rowSum(rows, y, n)
   return sum
 end
 print(rowSum({ { 1, 2 }, { 3, 4 } }, 2, 2))
+return rowSum

@@ -9,3 +9,4 @@ end
 local bodies = {}
 for i = 1, 10 do bodies[i] = { x = 0.5, mass = i / 2 } end
 print(mass(bodies))
+return mass
