@@ -61,13 +61,7 @@ func cellSource(definitions ir.Definitions, cell *ir.Value) *ir.Instr {
 
 // findSharedCells marks the variables whose cell this function needs as such.
 func findSharedCells(f *ir.Function, shared map[*ir.Variable]bool) {
-	definitions := f.Definitions()
-	innermost := make([]*ir.Block, len(f.Blocks))
-	for _, loop := range f.Loops() {
-		for _, block := range loop.Blocks {
-			innermost[block.ID] = loop.Header
-		}
-	}
+	definitions, innermost := f.Definitions(), f.InnermostLoops()
 	madeIn, captured := map[*ir.Instr]*ir.Block{}, map[*ir.Instr]bool{}
 	for block, in := range f.Instrs() {
 		if in.Op == ir.OpNewCell {

@@ -33,6 +33,7 @@ type summary struct {
 	resultsLost      bool
 	callers          map[*summary]bool
 	called, enqueued bool
+	isActive         bool // its analysis has begun and not ended
 }
 
 // inference is sparse conditional constant propagation (Wegman and Zadeck) over
@@ -77,8 +78,8 @@ func infer(p *Program) map[*ir.Function]*summary {
 	}
 	for len(n.queue) > 0 {
 		s := n.queue[0]
-		n.queue, s.enqueued = n.queue[1:], false
-		n.analyse(s)
+		n.queue = n.queue[1:]
+		n.update(s)
 	}
 	for _, s := range n.summaries {
 		s.publish()
@@ -195,8 +196,17 @@ func (n *inference) define(value *ir.Value, f fact) {
 	n.changed = n.join(&n.current.values[value.ID], f) || n.changed
 }
 
+// update analyses a function if anything that it reads has changed.
+func (n *inference) update(s *summary) {
+	if s.enqueued && !s.isActive {
+		interrupted := n.current
+		n.current, s.enqueued, s.isActive = s, false, true
+		n.analyse(s)
+		n.current, s.isActive = interrupted, false
+	}
+}
+
 func (n *inference) analyse(s *summary) {
-	n.current = s
 	f := s.f
 	n.define(f.Self, fact{f.ClosureType(), f})
 	for i, param := range f.Params {
@@ -269,6 +279,8 @@ func (n *inference) call(in *ir.Instr) *summary {
 			n.store(&callee.params[i], rest)
 		}
 	}
+	// Otherwise a long caller would start again for each callee in turn.
+	n.update(callee)
 	if !n.of(in.Args[0]).types.Is(ir.TypeFunction) || callee.open {
 		n.loseResults(callee)
 		return nil

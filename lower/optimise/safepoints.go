@@ -40,10 +40,13 @@ func mayAllocate(in *ir.Instr) bool {
 	return effect == primitive.Allocates || effect == primitive.RunsLua && (in.Callee == nil || !in.Callee.Recursive)
 }
 
+// longRound is a number of blocks beside which a safepoint costs nothing, so the search stops there.
+const longRound = 200
+
 func leadsFromAllocation(latch, header *ir.Block, allocates []bool, incoming [][]ir.Incoming) bool {
 	seen := map[*ir.Block]bool{latch: true}
 	for pending := []*ir.Block{latch}; len(pending) > 0; pending = pending[1:] {
-		if allocates[pending[0].ID] {
+		if allocates[pending[0].ID] || len(seen) > longRound {
 			return true
 		}
 		for _, pred := range incoming[pending[0].ID] {

@@ -117,6 +117,9 @@ func (l *innerLoop) slopeWithin(value *ir.Value, depth int) (int, bool) {
 		}
 		return 0, next != nil && l.definitions.Root(next) == value
 	}
+	if in.Op == ir.OpNarrow && slices.Contains(l.header.Instrs, in) { // so no test in the loop comes before it
+		return l.slopeWithin(in.Args[0], depth)
+	}
 	if e, isReusable := expressionOf(in); depth == 0 || !isReusable || in.Op == ir.OpGet || in.Op == ir.OpMethod ||
 		slices.ContainsFunc(l.stores, func(store *ir.Instr) bool { return mayAssign(store, e) }) {
 		return 0, false

@@ -7,3 +7,4 @@ function choose(items, wanted)
   end
   return nil
 end
+return choose

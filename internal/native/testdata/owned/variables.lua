@@ -11,3 +11,4 @@ function last(node)
   while node.next do node = node.next end
   return node
 end
+return replace, last
