@@ -27,6 +27,7 @@ type mode struct {
 	name       string
 	isNative   bool
 	buildFlags []string
+	cFlags     string // added to CFLAGS
 	variables  []string
 }
 
@@ -36,6 +37,7 @@ var allModes = []mode{
 	{name: "O0", isNative: true, buildFlags: []string{"-O0"}},
 	{name: "checked", isNative: true, buildFlags: []string{"--checked"}},
 	{name: "stress", isNative: true, buildFlags: []string{"--checked"}, variables: []string{"NEAP_STRESS=1"}},
+	{name: "sanitized", isNative: true, buildFlags: []string{"--checked"}, cFlags: "-fsanitize=address,undefined -fno-sanitize-recover=all"},
 }
 
 // The symptoms of a failure. Shrinking keeps the symptom.
@@ -157,7 +159,7 @@ func (r *runner) compare(ctx context.Context, programs []program, m mode) ([]fai
 	if m.isNative {
 		words = []string{"./main"}
 		build := slices.Concat([]string{r.neap, "build", "--no-eval", "-o", "main"}, m.buildFlags, []string{"main.lua"})
-		if _, err := r.command(ctx, buildTimeout, nil, build...); err != nil {
+		if _, err := r.command(ctx, buildTimeout, []string{"CFLAGS=" + os.Getenv("CFLAGS") + " " + m.cFlags}, build...); err != nil {
 			return r.bisect(ctx, failure{programs, m, buildFails, err.Error()})
 		}
 	}

@@ -21,8 +21,14 @@ const (
 	familySize = 50
 )
 
-// traits are the flags that a quarter of the families have in scope.
-var traits = []string{"with-weak", "with-finalizers", "with-patches", "with-limits", "with-reflection"}
+// traits are the flags that one in so many families has in scope.
+var traits = []struct {
+	flag  string
+	oneIn int
+}{
+	{"with-weak", 5}, {"with-finalizers", 5}, {"with-patches", 6}, {"with-limits", 5},
+	{"with-reflection", 4}, {"with-upvalues", 15}, {"with-basic-metatables", 9},
+}
 
 // program is a chunk of Lua with a name that is fit for a module.
 type program struct {
@@ -58,8 +64,8 @@ func (g *generator) program() program {
 	var scope []binding
 	family := rand.New(rand.NewPCG(g.seed/familySize, 2))
 	for _, trait := range traits {
-		if family.IntN(4) == 0 {
-			scope = append(scope, binding{kind: trait})
+		if family.IntN(trait.oneIn) == 0 {
+			scope = append(scope, binding{kind: trait.flag})
 		}
 	}
 	tree, _ := g.expand("program", scope, programSize)

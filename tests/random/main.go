@@ -40,7 +40,7 @@ func main() {
 	flag.Uint64Var(&s.first, "seed", 0, "the first seed")
 	flag.Uint64Var(&s.count, "count", 1000, "how many seeds")
 	flag.Uint64Var(&s.batch, "batch", defaultBatch, "programs to an executable")
-	flag.StringVar(&s.modes, "modes", "vm,native,O0,checked", "the modes to compare with the reference; there is also stress")
+	flag.StringVar(&s.modes, "modes", "vm,native,O0,checked", "the modes to compare with the reference; there are also stress and sanitized")
 	flag.StringVar(&s.keep, "keep", "random-failures", "the `folder` for programs that fail")
 	flag.StringVar(&s.neap, "neap", "", "test this `tool` instead of building one")
 	flag.StringVar(&s.lua, "lua", "lua5.4", "the reference `interpreter`")

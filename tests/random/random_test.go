@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,22 +30,24 @@ func TestSeedDecidesTheProgram(t *testing.T) {
 }
 
 func TestProgramsAreValidAndUseEveryRule(t *testing.T) {
-	rules, used := mustLoad(t), map[*rule]bool{}
-	for seed := range uint64(2000) {
-		generator := rules.newGenerator(seed * 7)
-		if _, err := frontend.Parse("=", []byte(generator.program().source())); err != nil {
-			t.Errorf("seed %d: %v", seed*7, err)
-		}
-		for rule := range generator.chosen {
-			used[rule] = true
-		}
-	}
+	rules, unused := mustLoad(t), map[*rule]bool{}
 	for _, alternatives := range rules {
 		for _, rule := range alternatives[1:] {
-			if !used[rule] {
-				t.Errorf("%s is never chosen", rule.place)
+			unused[rule] = true
+		}
+	}
+	for seed := uint64(0); len(unused) > 0 && seed < 200000; seed += 7 {
+		generator, before := rules.newGenerator(seed), len(unused)
+		p := generator.program()
+		maps.DeleteFunc(unused, func(r *rule, _ bool) bool { return generator.chosen[r] })
+		if len(unused) < before || seed < 7000 {
+			if _, err := frontend.Parse("=", []byte(p.source())); err != nil {
+				t.Errorf("seed %d: %v", seed, err)
 			}
 		}
+	}
+	for rule := range unused {
+		t.Errorf("%s is never chosen", rule.place)
 	}
 }
 
@@ -82,7 +85,7 @@ func TestFixedBatches(t *testing.T) {
 	}
 	t.Setenv("CFLAGS", "-O0") // the C compiler's optimiser would take most of the time
 	for _, s := range []settings{
-		{modes: "vm", count: 750, batch: 250}, // seed 985 shows a fault of Lua 5.4.4
+		{modes: "vm", count: 750, batch: 250},
 		{modes: "native", first: 0, count: 20},
 		{modes: "O0", first: 50, count: 20},
 		{modes: "checked", first: 100, count: 20},

@@ -24,6 +24,7 @@ for _, name in ipairs { "create", "wrap" } do
   end
 end
 print = function() end
+_G.SHALLOW = true -- a rule whose deep recursion is known to be safe skips it here
 
 for _, name in ipairs { ... } do
   local chunk = loadfile(name .. ".lua")
