@@ -10,7 +10,7 @@ import "slices"
 const (
 	maxStack = 1_000_000
 	// hugeStack bounds a stack whose frames are nearly all temporaries.
-	hugeStack = 1 << 26
+	hugeStack = 1 << 25
 	// errorHeadroom is the stack that a message handler gets after an overflow.
 	errorHeadroom = 5000
 	// largestCall is more than any instruction needs above its frame, unless it has a pack.

@@ -52,6 +52,9 @@ func (s *collectorSettings) switchMode(t *machine.Thread, mode string) machine.V
 			exchange(setting, percentage)
 		}
 	}
+	if mode == "incremental" {
+		t.OptInt(4, 0) // the size of a step
+	}
 	previous := s.mode
 	s.mode = mode
 	return machine.Text(previous)

@@ -75,5 +75,8 @@ func activeLines(t *machine.Thread, function machine.FunctionInfo) machine.Value
 			lines.SetInt(int64(line), machine.Bool(true))
 		}
 	}
+	if function.What == "Lua" { // PUC Lua ends each function with a return, even one that cannot be reached
+		lines.SetInt(int64(function.LastLine), machine.Bool(true))
+	}
 	return lines.Value()
 }

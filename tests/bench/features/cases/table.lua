@@ -125,6 +125,24 @@ cases["map, floats"] = function(n)
   end
 end
 
+cases["map, halves"] = function(n)
+  return function()
+    local t = {}
+    for i = 1, n do t[i + 0.5] = i end
+    return n
+  end
+end
+
+cases["map, one long key"] = function(n)
+  local key = data.text(n)
+  local map = { [key] = 1 }
+  return function()
+    local sum = 0
+    for _ = 1, n do sum = sum + map[key] end
+    return sum
+  end
+end
+
 cases["map, objects"] = function(n)
   local keys = data.list(n, function() return {} end)
   return function()
