@@ -11,4 +11,6 @@ function last(node)
   while node.next do node = node.next end
   return node
 end
-return replace, last
+
+function pair(value) return { value, value } end
+return replace, last, pair
