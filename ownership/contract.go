@@ -1,28 +1,3 @@
-// Package ownership decides where each object lives and when it is freed.
-//
-// Safety rests on two invariants, which Verify checks apart from the code that
-// establishes them:
-//
-//  1. Each reference that a function owns is given up exactly once on every path:
-//     by a release, by an instruction that consumes it, or by unwinding, which
-//     releases what Instr.Owned lists.
-//  2. A value that the function does not own is used only while its loan holds.
-//
-// What each instruction does with references:
-//
-//	instruction           consumes              gives
-//	newtable, newcell     every argument        owned
-//	closure on the heap   every argument        owned
-//	closure on the stack  nothing               nothing to count
-//	stores to variables   the value
-//	loads of variables    nothing               a loan
-//	call                  owned parameters      owned
-//	pack, return          every argument        owned
-//	pack with a spread    nothing               owned
-//	primitive             as its declaration in the runtime says
-//
-// The moves and releases follow Perceus (Reinking, Xie, de Moura and Leijen, 2021),
-// recast as data flow over a control-flow graph, with borrowed parameters and loads.
 package ownership
 
 import (
@@ -58,7 +33,16 @@ func (r references) root(value *ir.Value) *ir.Value {
 	return r.definitions.Root(value)
 }
 
-func consumes(in *ir.Instr, i int) bool {
+// track is root, less the constants.
+func (r references) track(value *ir.Value) *ir.Value {
+	if root := r.root(value); root != nil && root.Const == nil {
+		return root
+	}
+	return nil
+}
+
+// Consumes reports whether an instruction takes over the reference in argument i, from 0.
+func Consumes(in *ir.Instr, i int) bool {
 	switch in.Op {
 	case ir.OpNewTable, ir.OpNewCell, ir.OpStaticSet, ir.OpReturn:
 		return true

@@ -1,7 +1,6 @@
 package ownership
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
@@ -139,7 +138,7 @@ func (g *Escapes) use(in *ir.Instr, i int, from *node, step func(from, to *node,
 	switch in.Op {
 	case ir.OpKeep, ir.OpIsType, ir.OpIsFunction, ir.OpNarrow, ir.OpBranch, ir.OpNot, ir.OpEqual, ir.OpCapture, ir.OpCellGet:
 	case ir.OpClosure:
-		how := "it is captured by " + describe(in.Function)
+		how := "it is captured by " + Describe(in.Function)
 		step(from, nodeIn(g.closures, in.Function), how)
 		step(from, nodeIn(g.captures, capture{in.Function, i}), how)
 	case ir.OpCellSet:
@@ -152,35 +151,13 @@ func (g *Escapes) use(in *ir.Instr, i int, from *node, step func(from, to *node,
 		case callee.Known == nil || !callee.Type.Is(ir.TypeFunction):
 			step(from, nil, "it is passed to a function that is not known")
 		case i <= len(callee.Known.Params) && (!in.Spread || i < len(in.Args)-1):
-			step(from, nodeIn(g.values, callee.Known.Params[i-1]), "it is passed to "+describe(callee.Known))
+			step(from, nodeIn(g.values, callee.Known.Params[i-1]), "it is passed to "+Describe(callee.Known))
 		default:
-			step(from, nil, "it is passed among the extra arguments of "+describe(callee.Known))
+			step(from, nil, "it is passed among the extra arguments of "+Describe(callee.Known))
 		}
 	default:
-		step(from, nil, wayOut(in))
+		step(from, nil, WayOut(in))
 	}
-}
-
-func wayOut(in *ir.Instr) string {
-	switch in.Op {
-	case ir.OpReturn, ir.OpPack:
-		return "it is returned"
-	case ir.OpTailCall:
-		return "it takes part in a tail call, which ends this frame"
-	case ir.OpNewTable, ir.OpSet, ir.OpInitField, ir.OpInitItems:
-		return "it is stored in a table"
-	case ir.OpNewCell, ir.OpStaticSet, ir.OpCaptureSet:
-		return "it is stored in a variable that closures share"
-	default:
-		return "it is an operand that a metamethod may see"
-	}
-}
-
-func describe(f *ir.Function) string {
-	if f.Name == "" {
-		return fmt.Sprintf("the function on line %d", f.Pos.Line)
-	}
-	return f.Name
 }
 
 // keepCaptures keeps what a closure on the stack borrows for as long as it is used.

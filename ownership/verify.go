@@ -203,7 +203,7 @@ func (l *ledger) apply(in *ir.Instr, mayFail bool) error {
 	default:
 	}
 	for i, arg := range in.Args {
-		if consumes(in, i) {
+		if Consumes(in, i) {
 			if err := l.giveUp(arg); err != nil {
 				return err
 			}
@@ -234,7 +234,7 @@ func (l *ledger) checkUnwinding(in *ir.Instr) error {
 		err = fmt.Errorf("an error would release %v, not %v", in.Owned, held)
 	}
 	for i, arg := range in.Args {
-		if !consumes(in, i) {
+		if !Consumes(in, i) {
 			_, lapsed := l.use(arg)
 			err = errors.Join(err, lapsed)
 		}

@@ -35,14 +35,6 @@ func newWalker(f *ir.Function) walker {
 	return walker{references: r, liveIn: liveIn, holds: make([]hold, f.NumValues), lastUse: make([]int, f.NumValues)}
 }
 
-// track is root, less the constants.
-func (r references) track(value *ir.Value) *ir.Value {
-	if root := r.root(value); root != nil && root.Const == nil {
-		return root
-	}
-	return nil
-}
-
 // walk goes through a block, given how its live values and then its parameters are held.
 func (w *walker) walk(block *ir.Block, entry []hold) {
 	w.findLastUses(block)
@@ -111,7 +103,7 @@ func (w *walker) defineResults(in *ir.Instr) {
 
 func (w *walker) moveOrShare(in *ir.Instr, index int) {
 	for i, arg := range in.Args {
-		if !consumes(in, i) || w.root(arg) == nil {
+		if !Consumes(in, i) || w.root(arg) == nil {
 			continue
 		}
 		if root := w.track(arg); w.holdOf(arg) == owned && w.lastUse[root.ID] == index && !w.isLentTo(in, root) {
@@ -206,7 +198,7 @@ func (w *walker) isLiveIn(root *ir.Value, block *ir.Block) bool {
 
 func (w *walker) isLentTo(in *ir.Instr, root *ir.Value) bool {
 	for i, arg := range in.Args {
-		if w.track(arg) == root && !consumes(in, i) {
+		if w.track(arg) == root && !Consumes(in, i) {
 			return true
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/neap-lua/neap/ownership"
+	"github.com/neap-lua/neap/ownership/fates"
 	"github.com/neap-lua/neap/tests/suite"
 )
 
@@ -23,7 +23,7 @@ func TestExplainGivesEachFate(t *testing.T) {
 	t.Parallel()
 	f := fatesFolder(t)
 	explained := f.neap("explain", "--json", "fates.lua").exits(0)
-	var report ownership.Report
+	var report fates.Report
 	if err := json.Unmarshal([]byte(explained.stdout), &report); err != nil {
 		explained.fatalf("%v", err)
 	}

@@ -2,11 +2,11 @@ package build
 
 import (
 	"github.com/neap-lua/neap/internal/native"
-	"github.com/neap-lua/neap/ownership"
+	"github.com/neap-lua/neap/ownership/fates"
 )
 
 // Explain reports what the ownership pass decides for a program and its modules.
-func Explain(options Options) (*ownership.Report, error) {
+func Explain(options Options) (*fates.Report, error) {
 	bundle, err := discover(options, nil)
 	if err != nil {
 		return nil, err

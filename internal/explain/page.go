@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neap-lua/neap/ownership"
+	"github.com/neap-lua/neap/ownership/fates"
 )
 
 //go:embed page.html.tmpl
@@ -38,7 +38,7 @@ type line struct {
 type span struct{ Text, Panel, Class, Label string }
 
 type panel struct {
-	*ownership.Item
+	*fates.Item
 	ID, Class  string
 	Why, Freed []link
 	C          []excerpt
@@ -50,7 +50,7 @@ type link struct{ Target, Place, Text string }
 type excerpt struct{ Place, Text string }
 
 // WritePage writes a report, with the C that was generated for the same program.
-func WritePage(w io.Writer, report *ownership.Report, c string) error {
+func WritePage(w io.Writer, report *fates.Report, c string) error {
 	p := pager{statements: statementsByLine(c), indexes: map[string]int{}}
 	for i, source := range report.Modules {
 		p.indexes[source.File] = i
@@ -73,7 +73,7 @@ func (p pager) lineID(file string, number int) string {
 
 var firstToken = regexp.MustCompile(`^(\w+|.)`)
 
-func (p pager) module(source *ownership.Module) module {
+func (p pager) module(source *fates.Module) module {
 	result, items := module{File: source.File}, source.Items
 	for i, text := range source.Lines() {
 		current, done := line{ID: p.lineID(source.File, i+1), Number: i + 1}, 0
@@ -96,12 +96,12 @@ func (p pager) module(source *ownership.Module) module {
 // readable lets a file that is not UTF-8 still be shown.
 func readable(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 
-func (p pager) panel(source *ownership.Module, item *ownership.Item, id string) panel {
+func (p pager) panel(source *fates.Module, item *fates.Item, id string) panel {
 	result := panel{Item: item, ID: id, Class: string(item.Fate)}
 	if item.Escapes {
 		result.Class = "escapes"
 	}
-	links := func(notes []ownership.Note) (made []link) {
+	links := func(notes []fates.Note) (made []link) {
 		for _, note := range notes {
 			made = append(made, link{p.lineID(note.File, note.Line), source.Place(note), note.Text})
 		}
@@ -109,7 +109,7 @@ func (p pager) panel(source *ownership.Module, item *ownership.Item, id string) 
 	}
 	result.Why, result.Freed = links(item.Reasons), links(item.Frees)
 	room := maxCLines
-	for _, note := range slices.Concat([]ownership.Note{{File: source.File, Line: item.Line}}, item.Frees) {
+	for _, note := range slices.Concat([]fates.Note{{File: source.File, Line: item.Line}}, item.Frees) {
 		place, all := source.Place(note), p.statements[luaLine{note.File, note.Line}]
 		if len(all) == 0 || room == 0 || slices.ContainsFunc(result.C, func(e excerpt) bool { return e.Place == place }) {
 			continue

@@ -12,6 +12,7 @@ import (
 	"github.com/neap-lua/neap/lower/optimise"
 	"github.com/neap-lua/neap/lower/speculate"
 	"github.com/neap-lua/neap/ownership"
+	"github.com/neap-lua/neap/ownership/fates"
 )
 
 // Options say how to compile.
@@ -194,8 +195,8 @@ func Dump(program *ir.Program, stage string, options Options) (string, error) {
 }
 
 // Explain reports what becomes of each closure, table and captured variable.
-func Explain(program *ir.Program, options Options) (*ownership.Report, error) {
-	survey := ownership.Survey(program)
+func Explain(program *ir.Program, options Options) (*fates.Report, error) {
+	survey := fates.Survey(program)
 	c, err := run(program, options, "owned")
 	if err != nil {
 		return nil, err

@@ -1,8 +1,6 @@
-package ownership
+package fates
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/neap-lua/neap/frontend"
@@ -106,72 +104,4 @@ func fileOf(chunk *ir.Chunk) string {
 		return path
 	}
 	return frontend.ShortSource(chunk.Source)
-}
-
-// followTables notes how each table of a function is named, lent and let out. It goes by
-// the order of the source, and takes a register to hold the table that was last put there.
-func (s *Sites) followTables(f *ir.Function) {
-	holds := map[*ir.Value]*site{}
-	for _, in := range f.Instrs() {
-		var result *site
-		for i, arg := range in.Args {
-			switch table := holds[arg]; {
-			case table == nil:
-			case in.Op == ir.OpMove, i == 1 && isCallOf(in, "setmetatable"):
-				result = table
-			default:
-				table.noteUse(f, in, i, holds[in.Args[0]])
-			}
-		}
-		if key, ok := originOf(f, in); ok && key.kind == KindTable {
-			result = s.byOrigin[key]
-			for _, arg := range in.Args {
-				if inner := holds[arg]; inner != nil {
-					inner.container = result
-				}
-			}
-		}
-		if result != nil && in.Op == ir.OpTailCall {
-			result.exit = cmp.Or(result.exit, new(noteAt(f, in, "it is returned")))
-		}
-		for _, value := range in.Results {
-			if holds[value] = result; result != nil && result.Name == "" && value.Variable != nil {
-				result.Name = value.Variable.Name
-			}
-			result = nil
-		}
-	}
-}
-
-func isCallOf(in *ir.Instr, name string) bool {
-	return in.IsCall() && len(in.Names) > 0 && in.Names[0].Text == name
-}
-
-// noteUse records that the table is argument i of an instruction, whose first is the table `first` or nil.
-func (table *site) noteUse(f *ir.Function, in *ir.Instr, i int, first *site) {
-	var how string
-	switch stores := slices.Contains([]ir.Op{ir.OpSet, ir.OpInitField, ir.OpInitItems}, in.Op); {
-	case table.exit != nil, stores && i == 0:
-		return
-	case in.IsCall():
-		callee := "a function"
-		if len(in.Names) > 0 && in.Names[0].Text != "" {
-			callee = in.Names[0].Text
-		}
-		table.lent = cmp.Or(table.lent, new(noteAt(f, in, "it is passed to "+callee+", which may keep it")))
-		return
-	case in.Op == ir.OpClosure:
-		how = "it is captured by " + describe(in.Function)
-	case in.Op == ir.OpNewCell || in.Op == ir.OpCellSet:
-		how = "it is stored in the shared variable " + in.Variable.Name
-	case in.Op == ir.OpSet && len(in.Names) > 0 && in.Names[0].Text == "_ENV":
-		how = "it is stored in a global variable"
-	case stores:
-		how, table.container = wayOut(in), first
-	case in.Op == ir.OpReturn || in.Op == ir.OpNewTable:
-		how = wayOut(in)
-	default:
-		return
-	}
-	table.exit = new(noteAt(f, in, how))
 }
