@@ -88,25 +88,14 @@ RT_INLINE Table *rt_api_table(const ValueStack *stack, int index) {
     return value.as.table;
 }
 
-RT_RUNS_LUA void rt_api_push_slow(ValueStack *stack, Owned value);
-
-RT_INLINE void rt_api_push(ValueStack *stack, Owned value) {
-    if (RT_LIKELY(stack->count < stack->capacity))
-        rt_put(&stack->values[stack->count++], value);
-    else
-        rt_api_push_slow(stack, value);
-}
-
-// The same for a new object, whose allocation may have made a collection due.
+// Pushes a new object, whose allocation may have made a collection due.
 RT_INLINE void rt_api_push_new(ValueStack *stack, Owned value) {
-    rt_api_push(stack, value);
+    rt_push_value(stack, value);
     if (RT_UNLIKELY(rt_safepoint_is_due())) rt_safepoint();
 }
 
 // Pushes `wanted` of the settled results, or all for LUA_MULTRET.
 RT_RUNS_LUA void rt_api_push_results(ValueStack *stack, Results results, int wanted);
-
-RT_INLINE Owned rt_api_take(ValueStack *stack) { return rt_load(&stack->values[--stack->count]); }
 
 // Releases the values from a position, which is not above the top, up.
 RT_INLINE void rt_api_truncate(ValueStack *stack, uint32_t position) {
@@ -116,7 +105,7 @@ RT_INLINE void rt_api_truncate(ValueStack *stack, uint32_t position) {
 }
 
 RT_INLINE void rt_api_drop(ValueStack *stack, int count) {
-    while (count-- > 0) rt_release(rt_api_take(stack));
+    while (count-- > 0) rt_release(rt_pop_value(stack));
 }
 
 // Closes the running C function's to-be-closed slots from a position up.

@@ -24,7 +24,7 @@ int luaL_getmetafield(lua_State *state, int index, const char *name) {
     ValueStack *stack = rt_api_enter(state);
     Table *metatable = rt_get_metatable(rt_api_value(stack, index));
     Value field = metatable != NULL ? rt_raw_get_string(metatable, rt_api_name(name)) : rt_nil();
-    if (field.tag != TAG_NIL) rt_api_push(stack, rt_retain(field));
+    if (field.tag != TAG_NIL) rt_push_value(stack, rt_retain(field));
     return (int)rt_type(field);
 }
 
@@ -32,7 +32,7 @@ int luaL_callmeta(lua_State *state, int index, const char *name) {
     ValueStack *stack = rt_api_enter(state);
     Value object = rt_api_value(stack, index);
     if (luaL_getmetafield(state, index, name) == LUA_TNIL) return false;
-    rt_api_push(stack, rt_retain(object));
+    rt_push_value(stack, rt_retain(object));
     lua_call(state, 1, 1);
     return true;
 }

@@ -11,7 +11,7 @@
 RT_INLINE const Value *pin_arguments(ValueStack *stack, int count, Value few[FEW_ARGUMENTS]) {
     if (RT_UNLIKELY(count > FEW_ARGUMENTS)) {
         Results pack = rt_take_results(stack, (uint32_t)count);
-        rt_api_push(stack, pack);
+        rt_push_value(stack, pack);
         return pack.as.pack->items;
     }
     const Value *args = stack->values + stack->count - count;
@@ -62,7 +62,7 @@ RT_INLINE Status call(ValueStack *stack, int count, int wanted, bool is_protecte
     stack->base = base;
     rt_api_truncate(stack, position);
     if (status != STATUS_OK || (wanted == 1 && results.tag < TAG_NOT_ONE))
-        rt_api_push(stack, results);
+        rt_push_value(stack, results);
     else if (wanted != 0 || rt_is_counted(results))
         rt_api_push_results(stack, results, wanted);
     return status;
@@ -103,7 +103,7 @@ int lua_pcallk(lua_State *state, int count, int wanted, int handler, lua_KContex
     return LUA_OK;
 }
 
-int lua_error(lua_State *state) { rt_throw(rt_api_take(rt_api_enter(state))); }
+int lua_error(lua_State *state) { rt_throw(rt_pop_value(rt_api_enter(state))); }
 
 void lua_toclose(lua_State *state, int index) {
     ValueStack *stack = rt_api_enter(state);

@@ -8,7 +8,7 @@ void luaL_where(lua_State *state, int level) {
     if (lua_getstack(state, level, &record) && lua_getinfo(state, "Sl", &record) && record.currentline > 0)
         lua_pushfstring(state, "%s:%d: ", record.short_src, record.currentline);
     else
-        rt_api_push(stack, rt_retain(rt_string(rt->empty_string)));
+        rt_push_value(stack, rt_retain(rt_string(rt->empty_string)));
 }
 
 void luaL_traceback(lua_State *state, lua_State *traced, const char *message, int level) {
@@ -31,7 +31,7 @@ static void push_info_field(lua_State *state, Borrowed subject, char option, con
     Coroutine *thread = rt_api_thread(stack);
     if (subject.tag == TAG_INT && thread == rt->running) subject.as.integer++; // getinfo is a level itself
     Value args[3] = {rt_coroutine(thread), subject, rt_string(rt_character((unsigned char)option))};
-    rt_api_push(stack, rt_first(rt_call(rt_light(&rt_builtin_debug_getinfo), 3, args)));
+    rt_push_value(stack, rt_first(rt_call(rt_light(&rt_builtin_debug_getinfo), 3, args)));
     lua_getfield(state, -1, field);
     lua_replace(state, -2);
 }
@@ -110,14 +110,14 @@ static Value *find_upvalue(lua_State *state, int index, int number, const char *
 const char *lua_getupvalue(lua_State *state, int index, int number) {
     const char *name;
     const Value *slot = find_upvalue(state, index, number, &name);
-    if (slot != NULL) rt_api_push(rt_api_enter(state), rt_retain(rt_load(slot)));
+    if (slot != NULL) rt_push_value(rt_api_enter(state), rt_retain(rt_load(slot)));
     return name;
 }
 
 const char *lua_setupvalue(lua_State *state, int index, int number) {
     const char *name;
     Value *slot = find_upvalue(state, index, number, &name);
-    if (slot != NULL) rt_replace(slot, rt_api_take(rt_api_enter(state)));
+    if (slot != NULL) rt_replace(slot, rt_pop_value(rt_api_enter(state)));
     return name;
 }
 

@@ -138,13 +138,13 @@ Scalar rt_api_function(lua_CFunction function) { return rt_light(&describe(funct
 void lua_pushcclosure(lua_State *state, lua_CFunction function, int upvalue_count) {
     ValueStack *stack = rt_api_enter(state);
     if (upvalue_count == 0) {
-        rt_api_push(stack, rt_api_function(function));
+        rt_push_value(stack, rt_api_function(function));
         return;
     }
     if (upvalue_count > UINT8_MAX) rt_error("C API: a closure has at most 255 upvalues");
     Closure *closure =
         rt_new_closure(&describe(function, upvalue_count)->info, call_c_function, upvalue_count);
-    while (upvalue_count-- > 0) rt_put(&rt_captures(closure)[upvalue_count], rt_api_take(stack));
+    while (upvalue_count-- > 0) rt_put(&rt_captures(closure)[upvalue_count], rt_pop_value(stack));
     rt_api_push_new(stack, rt_function(closure));
 }
 

@@ -41,7 +41,7 @@ void rt_api_hide_standard_libraries(void) {
 
 static int push_library(lua_State *state, const char *name) {
     ValueStack *stack = rt_api_enter(state);
-    rt_api_push(stack, rt_retain(rt_api_standard(name)));
+    rt_push_value(stack, rt_retain(rt_api_standard(name)));
     return 1;
 }
 

@@ -33,7 +33,7 @@ int lua_rawequal(lua_State *state, int first, int second) {
 
 void lua_concat(lua_State *state, int count) {
     ValueStack *stack = rt_api_enter(state);
-    if (count == 0) rt_api_push(stack, rt_retain(rt_string(rt->empty_string)));
+    if (count == 0) rt_push_value(stack, rt_retain(rt_string(rt->empty_string)));
     if (count <= 1) return;
     // Unlike the stack, a pack stays where it is while __concat runs.
     const Pack *operands = rt_hold(rt_take_results(stack, (uint32_t)count)).as.pack;
@@ -44,7 +44,7 @@ void lua_concat(lua_State *state, int count) {
 
 void lua_len(lua_State *state, int index) {
     ValueStack *stack = rt_api_enter(state);
-    rt_api_push(stack, rt_len(rt_api_value(stack, index)));
+    rt_push_value(stack, rt_len(rt_api_value(stack, index)));
 }
 
 lua_Unsigned lua_rawlen(lua_State *state, int index) {

@@ -11,14 +11,6 @@ const Value *rt_api_pseudo_slot(int index) {
                                                               : &rt_api_none;
 }
 
-void rt_api_push_slow(ValueStack *stack, Owned value) {
-    if (!rt_reserve_held(stack, 1)) {
-        rt_release(value);
-        rt_out_of_memory();
-    }
-    rt_put(&stack->values[stack->count++], value);
-}
-
 void rt_api_push_results(ValueStack *stack, Results results, int wanted) {
     int count = wanted == LUA_MULTRET ? rt_results_count(&results) : wanted;
     if (RT_UNLIKELY((uint32_t)count > stack->capacity - stack->count) &&
@@ -69,8 +61,8 @@ void lua_settop(lua_State *state, int index) {
     ValueStack *stack = rt_api_enter(state);
     uint32_t top = (index >= 0 ? stack->base : stack->count + 1) + (uint32_t)index;
     if (RT_UNLIKELY(rt_api_thread(stack)->pending_close != NULL)) rt_api_close_slots(stack, top);
-    while (stack->count > top) release_popped(rt_api_take(stack));
-    while (RT_UNLIKELY(stack->count < top)) rt_api_push(stack, rt_nil());
+    while (stack->count > top) release_popped(rt_pop_value(stack));
+    while (RT_UNLIKELY(stack->count < top)) rt_push_value(stack, rt_nil());
 }
 
 int lua_checkstack(lua_State *state, int count) {
@@ -81,7 +73,7 @@ int lua_checkstack(lua_State *state, int count) {
 
 void lua_pushvalue(lua_State *state, int index) {
     ValueStack *stack = rt_api_enter(state);
-    rt_api_push(stack, rt_retain(rt_api_value(stack, index)));
+    rt_push_value(stack, rt_retain(rt_api_value(stack, index)));
 }
 
 void lua_copy(lua_State *state, int from, int to) {
@@ -117,5 +109,5 @@ void lua_xmove(lua_State *from, lua_State *to, int count) {
     if (!rt_reserve_held(target, (size_t)count)) rt_out_of_memory();
     source->count -= (uint32_t)count;
     for (int i = 0; i < count; i++)
-        rt_api_push(target, rt_load(&source->values[source->count + (uint32_t)i]));
+        rt_push_value(target, rt_load(&source->values[source->count + (uint32_t)i]));
 }

@@ -2,7 +2,7 @@
 #include "capi.h"
 
 RT_INLINE int push_typed(ValueStack *stack, Owned value) {
-    rt_api_push(stack, value);
+    rt_push_value(stack, value);
     return (int)rt_type(value);
 }
 
@@ -31,7 +31,7 @@ static int get_named(ValueStack *stack, Borrowed object, const char *name) {
     String *key = rt_api_name(name);
     Value value = object.tag == TAG_TABLE ? rt_try_get_string(object.as.table, key) : rt_failure();
     if (RT_LIKELY(value.tag != TAG_FAILURE)) return push_typed(stack, rt_retain(value));
-    rt_api_push(stack, rt_retain(rt_string(key)));
+    rt_push_value(stack, rt_retain(rt_string(key)));
     return replace_key(stack, rt_get(object, rt_string(key)));
 }
 
@@ -74,7 +74,7 @@ void lua_settable(lua_State *state, int index) {
 
 static void set_named(ValueStack *stack, Borrowed object, const char *name) {
     Value key = rt_string(rt_api_name(name));
-    rt_api_push(stack, rt_retain(key));
+    rt_push_value(stack, rt_retain(key));
     rt_set(object, key, from_top(stack, 2));
     rt_api_drop(stack, 2);
 }
@@ -124,14 +124,14 @@ int lua_next(lua_State *state, int index) {
         return false;
     }
     rt_replace(&stack->values[stack->count - 1], rt_retain(key));
-    rt_api_push(stack, rt_retain(value));
+    rt_push_value(stack, rt_retain(value));
     return true;
 }
 
 int lua_getmetatable(lua_State *state, int index) {
     ValueStack *stack = rt_api_enter(state);
     Table *metatable = rt_get_metatable(rt_api_value(stack, index));
-    if (metatable != NULL) rt_api_push(stack, rt_retain(rt_table(metatable)));
+    if (metatable != NULL) rt_push_value(stack, rt_retain(rt_table(metatable)));
     return metatable != NULL;
 }
 
@@ -161,7 +161,7 @@ int lua_getiuservalue(lua_State *state, int index, int number) {
     ValueStack *stack = rt_api_enter(state);
     const Value *slot = user_value(stack, index, number);
     if (slot != NULL) return push_typed(stack, rt_retain(rt_load(slot)));
-    rt_api_push(stack, rt_nil());
+    rt_push_value(stack, rt_nil());
     return LUA_TNONE;
 }
 

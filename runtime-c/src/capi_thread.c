@@ -23,7 +23,7 @@ lua_State *lua_tothread(lua_State *state, int index) {
     if (value.tag != TAG_COROUTINE) return NULL;
     Coroutine *thread = value.as.coroutine;
     if (thread->status == COROUTINE_FRESH && thread->payload.tag != TAG_NIL) {
-        rt_api_push(&thread->held, rt_retain(thread->payload));
+        rt_push_value(&thread->held, rt_retain(thread->payload));
         rt_replace(&thread->payload, rt_nil());
     }
     // Lua code may have resumed it since lua_resume set the base.
@@ -33,7 +33,7 @@ lua_State *lua_tothread(lua_State *state, int index) {
 
 int lua_pushthread(lua_State *state) {
     ValueStack *stack = rt_api_enter(state);
-    rt_api_push(stack, rt_retain(rt_coroutine(rt_api_thread(stack))));
+    rt_push_value(stack, rt_retain(rt_coroutine(rt_api_thread(stack))));
     return rt_api_thread(stack) == rt_main_thread();
 }
 
@@ -81,7 +81,7 @@ int lua_closethread(lua_State *state, RT_UNUSED lua_State *from) {
     if (status == STATUS_OK)
         make_fresh(thread);
     else
-        rt_api_push(stack, error);
+        rt_push_value(stack, error);
     return (int)status;
 }
 

@@ -75,17 +75,17 @@ const void *lua_topointer(lua_State *state, int index) {
     return rt_is_number(value) ? NULL : value.as.pointer;
 }
 
-void lua_pushnil(lua_State *state) { rt_api_push(rt_api_enter(state), rt_nil()); }
-void lua_pushboolean(lua_State *state, int truth) { rt_api_push(rt_api_enter(state), rt_bool(truth != 0)); }
+void lua_pushnil(lua_State *state) { rt_push_value(rt_api_enter(state), rt_nil()); }
+void lua_pushboolean(lua_State *state, int truth) { rt_push_value(rt_api_enter(state), rt_bool(truth != 0)); }
 void lua_pushinteger(lua_State *state, lua_Integer integer) {
-    rt_api_push(rt_api_enter(state), rt_int(integer));
+    rt_push_value(rt_api_enter(state), rt_int(integer));
 }
 void lua_pushnumber(lua_State *state, lua_Number number) {
-    rt_api_push(rt_api_enter(state), rt_float(number));
+    rt_push_value(rt_api_enter(state), rt_float(number));
 }
 
 void lua_pushlightuserdata(lua_State *state, void *pointer) {
-    rt_api_push(rt_api_enter(state), rt_pointer(TAG_LIGHT_USERDATA, pointer));
+    rt_push_value(rt_api_enter(state), rt_pointer(TAG_LIGHT_USERDATA, pointer));
 }
 
 const char *lua_pushlstring(lua_State *state, const char *bytes, size_t length) {
@@ -106,7 +106,7 @@ size_t lua_stringtonumber(lua_State *state, const char *text) {
     size_t length = strlen(text);
     Value number = rt_parse_number(text, length);
     if (number.tag == TAG_NIL) return 0;
-    rt_api_push(stack, number);
+    rt_push_value(stack, number);
     return length + 1;
 }
 

@@ -1,4 +1,8 @@
 // Phase 1 of a collection: marking what the roots reach.
+//
+//   mark(object): unless it is proven: prove it, and mark each object that it refers to strongly
+//
+// The recursion is a list of grey objects here. The program runs between steps, so the list holds counts.
 #include "collector_internal.h"
 
 #define WIDE 256 // a table with more items or entries is scanned this many at a time

@@ -32,6 +32,7 @@ RT_INLINE void subtract(Value reference, void *context) {
     if (!rt_is_counted(reference)) return;
     Collector *collector = context;
     Object *object = reference.as.object;
+    RT_ASSERT(object->count > 0); // or it has fewer counts than references
     object->count--;
     if (object->marks & MARK_MEMBER) return;
     if (reference.tag != TAG_STRING && !rt_is_proven(collector, object) && add_member(collector, object))
@@ -49,6 +50,7 @@ void rt_subtract_members(Collector *collector) {
 RT_INLINE void rescue(Collector *collector, Object *object) {
     rt_prove(collector, object);
     object->marks |= MARK_SUSPECT;
+    RT_ASSERT(collector->stack.count < collector->stack.capacity);
     collector->stack.objects[collector->stack.count++] = object;
 }
 

@@ -3,6 +3,11 @@
 // Weak entries and the list of finalizers hold ordinary counts, so whatever they refer to has
 // survived until now. This trial discounts them to find which members are held from outside, then
 // puts every count back, so that entries can be cleared by ordinary stores.
+//
+//   doom each member that nothing outside holds
+//   converge: reprieve what the others reach strongly, or through a weak key that is not doomed
+//   if any with a finalizer is doomed: clear doomed weak values, make it due, reprieve it, and converge again
+//   clear doomed weak keys and values, and leave what is still doomed to an ordinary trial
 #include <string.h>
 
 #include "collector_internal.h"
@@ -38,6 +43,7 @@ RT_INLINE void restore(Value reference, void *context) {
 
 static void reprieve_object(Collector *collector, Object *object) {
     object->marks &= (uint8_t)~MARK_DOOMED;
+    RT_ASSERT(collector->stack.count < collector->stack.capacity);
     collector->stack.objects[collector->stack.count++] = object;
 }
 

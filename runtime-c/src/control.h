@@ -1,4 +1,8 @@
 // What calls, errors, stacks and coroutines share. Generated code never sees it.
+//
+// Each coroutine has three chains, each the latest first: its frames, its Catchers and its PendingCloses.
+// The last two name frames of the first, and leave their chain before that frame does. So an error can
+// unwind the frames above the latest Catcher, and meet each variable that it must close on the way.
 #ifndef NEAP_CONTROL_H
 #define NEAP_CONTROL_H
 
@@ -61,8 +65,10 @@ RT_INLINE void rt_leave_runtime(RuntimeFrame *frame) {
     rt_release(rt_load(&frame->owned));
 }
 
+RT_INLINE void rt_release_visited(Owned reference, RT_UNUSED void *context) { rt_release(reference); }
+
 // Visits each slot that a frame owns, counted or not.
-RT_INLINE void rt_visit_frame(Frame *frame, void (*visit)(Value, void *), void *context) {
+RT_INLINE void rt_visit_frame(Frame *frame, Visitor visit, void *context) {
     const Value *slots = rt_frame_slots(frame);
     if (frame->map == NULL) {
         if (frame->site != FRAME_BUILTIN) visit(rt_load(slots), context);

@@ -4,8 +4,6 @@
 // Stacks do not count as heap, so walking a deep one at each collection would take quadratic time.
 #define HINTED_FRAMES 1024
 
-typedef void (*Visitor)(Value reference, void *context);
-
 RT_INLINE void make_empty(Coroutine *coroutine, CoroutineStatus status) {
     coroutine->status = status;
     coroutine->failure = STATUS_OK;

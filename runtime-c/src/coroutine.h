@@ -75,17 +75,19 @@ RT_RUNS_LUA Results rt_yield(Results values);
 // value stack. *error is nil, or the owned error that it or a __close ended with. Never raises.
 Status rt_close_coroutine(Coroutine *coroutine, Owned *error);
 
+// Inlined where it is a constant. It may be given values that are not counted.
+typedef void (*Visitor)(Value reference, void *context);
+
 // For the collector: visits each owned reference, which may be a Pack. References
 // in the frames of an active coroutine are left out, and so count as roots.
-void rt_coroutine_traverse(Coroutine *coroutine, void (*visit)(Value reference, void *context),
-                           void *context);
+void rt_coroutine_traverse(Coroutine *coroutine, Visitor visit, void *context);
 
 // Visits what the running coroutine and its resumers own, in their innermost frames too.
-void rt_visit_stacks(void (*visit)(Value reference, void *context), void *context);
+void rt_visit_stacks(Visitor visit, void *context);
 
 // Makes a coroutine dead without running it: hands each reference that traversal
 // would visit to `release`, and frees everything but the Coroutine's own block.
 // May be called more than once.
-void rt_coroutine_clear(Coroutine *coroutine, void (*release)(Owned reference, void *context), void *context);
+void rt_coroutine_clear(Coroutine *coroutine, Visitor release, void *context);
 
 #endif

@@ -1,4 +1,7 @@
 // What the debug library shares with the C API.
+//
+// Both show a function as PUC Lua would. Compiled code keeps its upvalues only where the compiler saw that
+// the program may ask; any other request for them raises, rather than giving a wrong answer.
 #ifndef NEAP_DEBUG_H
 #define NEAP_DEBUG_H
 

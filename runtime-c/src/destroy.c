@@ -1,7 +1,10 @@
 // Freeing objects whose count has reached zero.
 //
-// Dead children wait their turn in a small stack. When that is full they are destroyed by
-// recursion, and when the recursion is deep they are set aside in a list that can grow.
+//   destroy(object): for each object it refers to: count--, and destroy it if that leaves 0; then free it
+//
+// The depth of Lua data must not decide that of the C stack. So dead children wait their turn in a small
+// stack. When that is full they are destroyed by recursion, and when the recursion is deep they are set
+// aside in a list that can grow.
 #include "references.h"
 
 #define MAX_WAITING 32
@@ -63,6 +66,7 @@ static void dismantle(Object *object, uintptr_t depth) {
 }
 
 void rt_destroy(Object *object) {
+    RT_ASSERT(object->count == 0);
     if (object->kind == KIND_STRING)
         rt_free_string((String *)object);
     else

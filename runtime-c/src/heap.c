@@ -1,27 +1,18 @@
-// Raw memory, large objects, the count of bytes, and what happens when memory runs out.
-#include <stdio.h>
+// Raw memory, large objects, and the count of bytes.
 #include <stdlib.h>
 #include <string.h>
 
-#include "collector.h"
-#include "error.h"
 #include "heap_internal.h"
 
-#define RESERVE_SIZE ((size_t)2 << 20) // never touched, so it costs only address space
 #define HUGE_BLOCK ((size_t)4 << 20)
 #define MAX_BLOCK ((size_t)PTRDIFF_MAX / 2)
 
-static RT_NORETURN void give_up(void) {
-    fputs("lua: not enough memory\n", stderr);
-    exit(EXIT_FAILURE);
-}
-
 void rt_open_heap(void) {
     Heap *heap = rt->heap = calloc(1, sizeof(Heap));
-    if (heap == NULL) give_up();
+    if (heap == NULL) rt_give_up();
     heap->large.next = heap->large.previous = heap->walk_large = &heap->large;
-    heap->reserve = malloc(RESERVE_SIZE);
-    if (!rt_reserve_objects(&rt->deferred, 1)) give_up();
+    rt_take_reserve(heap);
+    if (!rt_reserve_objects(&rt->deferred, 1)) rt_give_up();
 #ifdef RT_CHECKED
     const char *ordinal = getenv("NEAP_FAIL_ALLOCATION");
     if (ordinal != NULL) heap->failing_allocation = strtoull(ordinal, NULL, 10);
@@ -39,55 +30,6 @@ void rt_close_heap(void) {
     free(rt->deferred.objects);
     free(rt->heap->reserve);
     free(rt->heap);
-}
-
-static size_t footprint(const Heap *heap) { return heap->chunk_bytes + heap->other_bytes; }
-
-static void note_failure(Heap *heap) {
-    heap->has_failed = true;
-    rt_request_safepoint();
-}
-
-static void note_full(Heap *heap) {
-    heap->bytes_when_full = rt_heap_bytes();
-    heap->footprint_when_full = footprint(heap);
-    rt->memory_ran_out = true;
-    note_failure(heap);
-    rt_set_credit(0);
-}
-
-void rt_draw_on_reserve(void) {
-    Heap *heap = rt->heap;
-    if (heap->reserve == NULL) give_up();
-    free(heap->reserve);
-    heap->reserve = NULL;
-    note_full(heap);
-}
-
-static bool has_much_been_freed(const Heap *heap) {
-    return rt_heap_bytes() + 2 * RESERVE_SIZE + heap->bytes_when_full / 16 < heap->bytes_when_full;
-}
-
-// While the reserve is out, each part of it that the program uses up is another error.
-void rt_recover_memory(void) {
-    Heap *heap = rt->heap;
-    if (heap->reserve == NULL && footprint(heap) > heap->footprint_when_full + RESERVE_SIZE / 8)
-        note_full(heap);
-    bool must_raise = rt->memory_ran_out;
-    rt->memory_ran_out = false;
-    if (heap->has_failed) {
-        heap->has_failed = false;
-        rt_collect();
-    }
-    if (heap->reserve == NULL && has_much_been_freed(heap)) {
-        must_raise = false;
-        heap->bytes_when_full = rt_heap_bytes();
-        rt_trim_pages();
-        heap->reserve = malloc(RESERVE_SIZE);
-    }
-    if (!must_raise) return;
-    note_failure(heap); // so that what the error drops is collected at once
-    rt_out_of_memory();
 }
 
 void *rt_system_memory(size_t size) {
@@ -133,7 +75,7 @@ static void *resize_outside_pages(void *block, size_t size, size_t new_size) {
         moved = realloc(block, asked);
     }
     if (moved == NULL) {
-        note_failure(rt->heap);
+        rt_note_failure(rt->heap);
         return NULL;
     }
     if (new_size >= HUGE_BLOCK) rt_prefer_huge_pages(moved, new_size);
@@ -180,14 +122,6 @@ void *rt_try_resize(void *block, size_t size, size_t new_size) {
     rt_free(block, size);
     return moved;
 }
-
-void *rt_resize(void *block, size_t size, size_t new_size) {
-    void *moved = rt_try_resize(block, size, new_size);
-    if (moved == NULL) rt_out_of_memory();
-    return moved;
-}
-
-void *rt_allocate(size_t size) { return rt_resize(NULL, 0, size); }
 
 static Object *link_large(Large *large, size_t size) {
     large->size = size;

@@ -4,9 +4,8 @@
 // where the size is one. Anything larger, and everything in a checked build, is a malloc
 // block of its own. Allocation never collects; it only asks for a safepoint.
 //
-// There are three answers to a lack of memory. The rt_try_ functions return NULL, those
-// marked RT_RUNS_LUA raise, and the rest fall back on a reserve and leave the raising to
-// the next safepoint, so they suit sizes of a few kilobytes at most.
+// Nothing here raises. When memory runs out the rt_try_ functions return NULL. The rest fall back
+// on a reserve and leave the raising to the next safepoint, so they suit a few kilobytes at most.
 #ifndef NEAP_HEAP_H
 #define NEAP_HEAP_H
 
@@ -35,8 +34,6 @@ typedef struct FreeBlock {
 RT_ALLOCATES void *rt_allocate_small(size_t size);
 RT_ALLOCATES void *rt_try_allocate(size_t size);
 RT_ALLOCATES void *rt_try_resize(void *block, size_t size, size_t new_size);
-RT_RUNS_LUA void *rt_allocate(size_t size);
-RT_RUNS_LUA void *rt_resize(void *block, size_t size, size_t new_size);
 void rt_free(void *block, size_t size);
 
 // Counts memory that was obtained elsewhere, such as a stack; negative when it is given back.

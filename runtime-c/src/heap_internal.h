@@ -70,6 +70,12 @@ void rt_open_heap(void);
 void rt_close_heap(void);
 void rt_set_credit(int64_t credit);
 
+// Prints "not enough memory", and exits.
+RT_NORETURN RT_COLD void rt_give_up(void);
+
+void rt_take_reserve(Heap *heap);
+void rt_note_failure(Heap *heap); // makes the next safepoint collect
+
 // Gives up the reserve so that a failed allocation can be tried again, or exits if it is gone.
 RT_COLD void rt_draw_on_reserve(void);
 

@@ -18,8 +18,7 @@ bool rt_reserve_held(ValueStack *stack, size_t more) {
     return true;
 }
 
-void rt_hold_slow(Owned value) {
-    ValueStack *stack = &rt->running->held;
+void rt_push_value_slow(ValueStack *stack, Owned value) {
     if (!rt_reserve_held(stack, 1)) {
         rt_release(value);
         rt_out_of_memory();
@@ -29,5 +28,5 @@ void rt_hold_slow(Owned value) {
 
 void rt_drop_to(HoldMark mark) {
     ValueStack *stack = &rt->running->held;
-    while (stack->count > mark) rt_release(rt_load(&stack->values[--stack->count]));
+    while (stack->count > mark) rt_release(rt_pop_value(stack));
 }

@@ -1,43 +1,8 @@
 // string.find, match, gmatch and gsub.
-//
-// Compiled patterns are cached by the identity of their text. There is one Match for
-// the whole state, so both it and a Pattern are stale once Lua code has run.
 #define _GNU_SOURCE // memmem
-#include <stdlib.h>
-
 #include "buffer.h"
 #include "libraries.h"
-#include "pattern.h"
-
-// The cache has pairs of places, the more recently compiled first, and a last place
-// for patterns too long to keep many of.
-#define PAIR_BITS 7
-#define LONG_PLACE (2 << PAIR_BITS)
-#define LONGEST_KEPT 256
-
-typedef struct CachedPattern {
-    Pattern *pattern;
-    size_t size;
-    bool may_anchor;
-} CachedPattern;
-
-// The bytes of rt->patterns, which is made when it is first needed. Its values are the texts.
-typedef struct PatternCache {
-    CachedPattern places[LONG_PLACE + 1];
-    Match match;
-} PatternCache;
-
-static void free_patterns(void *bytes) {
-    PatternCache *cache = bytes;
-    for (int i = 0; i <= LONG_PLACE; i++) free(cache->places[i].pattern);
-}
-
-static RT_NOINLINE void open_cache(void) {
-    rt->patterns = rt_new_library_state("neap.patterns", sizeof(PatternCache), LONG_PLACE + 1);
-    rt->patterns->dispose = free_patterns;
-}
-
-RT_INLINE PatternCache *cache(void) { return rt->patterns->bytes; }
+#include "pattern_cache.h"
 
 static bool is_plain(const String *text) {
     static const bool is_special[256] = {['^'] = 1, ['$'] = 1, ['*'] = 1, ['+'] = 1, ['?'] = 1,
@@ -45,45 +10,6 @@ static bool is_plain(const String *text) {
     for (size_t i = 0; i < text->length; i++)
         if (is_special[(unsigned char)text->bytes[i]]) return false;
     return true;
-}
-
-RT_INLINE bool holds(size_t place, const String *text, bool may_anchor) {
-    return rt->patterns->values[place].as.string == text && cache()->places[place].may_anchor == may_anchor;
-}
-
-static RT_NOINLINE const Pattern *compile(size_t place, String *text, bool may_anchor) {
-    CachedPattern *cached = &cache()->places[place];
-    Value *key = &rt->patterns->values[place];
-    if (text->length > LONGEST_KEPT) {
-        cached = &cache()->places[LONG_PLACE];
-        key = &rt->patterns->values[LONG_PLACE];
-        if (holds(LONG_PLACE, text, may_anchor)) return cached->pattern;
-    } else {
-        CachedPattern older = cached[1];
-        Value older_key = key[1];
-        cached[1] = cached[0], key[1] = key[0];
-        cached[0] = older, key[0] = older_key;
-    }
-    rt_replace(key, rt_nil());
-    size_t size = rt_pattern_size(text->length);
-    if (size > cached->size || text->length > LONGEST_KEPT) {
-        free(cached->pattern);
-        cached->pattern = malloc(size);
-        cached->size = cached->pattern ? size : 0;
-        if (!cached->pattern) rt_out_of_memory();
-    }
-    rt_pattern_compile(cached->pattern, text->bytes, text->length, may_anchor);
-    cached->may_anchor = may_anchor;
-    rt_put(key, rt_retain(rt_string(text)));
-    return cached->pattern;
-}
-
-RT_INLINE const Pattern *compiled(String *text, bool may_anchor) {
-    size_t place = 2 * (size_t)((uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PAIR_BITS));
-    if (RT_UNLIKELY(rt->patterns == NULL)) open_cache();
-    if (RT_LIKELY(holds(place, text, may_anchor))) return cache()->places[place].pattern;
-    if (holds(place + 1, text, may_anchor)) return cache()->places[place + 1].pattern;
-    return compile(place, text, may_anchor);
 }
 
 // A successful match.
@@ -95,7 +21,7 @@ typedef struct Found {
 
 RT_INLINE bool search(Found *found, const Pattern *pattern, const String *subject, const char *from,
                       const char *not_at) {
-    Match *match = &cache()->match;
+    Match *match = &rt_pattern_cache()->match;
     *found = (Found){pattern, match, subject->bytes};
     if (rt_pattern_search(pattern, (Span){subject->bytes, subject->bytes + subject->length}, from, not_at,
                           match))
@@ -170,7 +96,7 @@ RT_BUILTIN(string, find) {
     if (offset > subject->length) return rt_nil();
     if (rt_is_truthy(rt_argument(args, 4)) || is_plain(text)) return find_plain(subject, text, offset);
     Found found;
-    if (!search(&found, compiled(text, true), subject, subject->bytes + offset, NULL)) return rt_nil();
+    if (!search(&found, rt_pattern_of(text, true), subject, subject->bytes + offset, NULL)) return rt_nil();
     Value first = rt_int(found.match->whole.start - subject->bytes + 1);
     Value last = rt_int(found.match->whole.stop - subject->bytes);
     if (found.pattern->capture_count == 0) return rt_results2(first, last);
@@ -186,7 +112,7 @@ RT_BUILTIN(string, match) {
     size_t offset = initial_offset(args, subject);
     Found found;
     if (offset > subject->length ||
-        !search(&found, compiled(text, true), subject, subject->bytes + offset, NULL))
+        !search(&found, rt_pattern_of(text, true), subject, subject->bytes + offset, NULL))
         return rt_nil();
     return captures(&found);
 }
@@ -200,7 +126,7 @@ RT_BUILTIN_CLOSURE(gmatch_step, GMATCH_UPVALUES) {
     if (offset > subject->length) return rt_no_results();
     const char *from = subject->bytes + offset;
     Found found;
-    if (!search(&found, compiled(state[GMATCH_PATTERN].as.string, false), subject, from,
+    if (!search(&found, rt_pattern_of(state[GMATCH_PATTERN].as.string, false), subject, from,
                 state[GMATCH_HAS_MATCHED].tag == TAG_TRUE ? from : NULL))
         return rt_no_results();
     state[GMATCH_OFFSET].as.integer = found.match->whole.stop - subject->bytes;
@@ -268,7 +194,7 @@ RT_BUILTIN(string, gsub) {
 
     Buffer buffer;
     rt_buffer_init(&buffer);
-    const Pattern *pattern = compiled(text, true);
+    const Pattern *pattern = rt_pattern_of(text, true);
     if (pattern->is_anchored && limit > 1) limit = 1;
     const char *copied = subject->bytes; // the buffer has the result up to here
     const char *last_stop = NULL;
@@ -286,7 +212,7 @@ RT_BUILTIN(string, gsub) {
             expand(&buffer, &found, template);
         } else {
             is_replaced = add_computed(&buffer, &found, source);
-            pattern = compiled(text, true);
+            pattern = rt_pattern_of(text, true);
         }
         copied = is_replaced ? whole.stop : whole.start;
         is_changed |= is_replaced;

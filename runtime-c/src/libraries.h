@@ -1,4 +1,7 @@
-// What the string, table, math, utf8, io and os libraries share.
+// What the standard libraries share, beyond the rules of builtin.h.
+//
+// A library's own state is a userdata in the registry, so closing the Lua state frees it with the rest. A
+// long string is made in place, by a Draft if its length is known and otherwise by a Buffer.
 #ifndef NEAP_LIBRARIES_H
 #define NEAP_LIBRARIES_H
 
@@ -84,9 +87,11 @@ size_t rt_try_format_magnitude(char *text, double number, char letter, int preci
 // Writes the UTF-8 form of a code below 2^31, and returns its length.
 size_t rt_encode_utf8(char bytes[6], uint32_t code);
 
-extern const Closure rt_builtin_string_byte, rt_builtin_string_char, rt_builtin_string_find,
-    rt_builtin_string_format, rt_builtin_string_gmatch, rt_builtin_string_gsub, rt_builtin_string_len,
-    rt_builtin_string_match, rt_builtin_string_pack, rt_builtin_string_packsize, rt_builtin_string_sub,
-    rt_builtin_string_unpack, rt_builtin_table_sort, rt_builtin_os_setlocale;
+// The functions that a file other than their own names.
+extern const Closure rt_builtin_base_collectgarbage, rt_builtin_base_load, rt_builtin_os_date,
+    rt_builtin_os_getenv, rt_builtin_os_setlocale, rt_builtin_os_time, rt_builtin_string_byte,
+    rt_builtin_string_char, rt_builtin_string_find, rt_builtin_string_format, rt_builtin_string_gmatch,
+    rt_builtin_string_gsub, rt_builtin_string_len, rt_builtin_string_match, rt_builtin_string_pack,
+    rt_builtin_string_packsize, rt_builtin_string_sub, rt_builtin_string_unpack, rt_builtin_table_sort;
 
 #endif

@@ -1,4 +1,7 @@
 // The standard libraries, the registry, and the life of a program.
+//
+// A library function is a Closure in static storage, which all states share and none counts. Only a library
+// whose opener is among Program.features is linked. What installs something may raise "not enough memory".
 #ifndef NEAP_LIBRARY_H
 #define NEAP_LIBRARY_H
 

@@ -1,4 +1,7 @@
 // Lua's operators on any values, with metamethods and errors.
+//
+// These are the general paths, right for any operands; arithmetic.h has those for known types. An error names
+// its operand from the current site, so the caller's frame must be up to date.
 #ifndef NEAP_OPERATORS_H
 #define NEAP_OPERATORS_H
 

@@ -1,4 +1,7 @@
 // What the package library takes from optional parts of the runtime.
+//
+// It names neither the evaluator nor the C API, or every program would link them. Each installs itself here
+// when it is among Program.features, and one that is absent gives an error when it is first needed.
 #ifndef NEAP_PACKAGE_H
 #define NEAP_PACKAGE_H
 
@@ -8,6 +11,8 @@
 // the second is a table from the symbols of linked openers, less "luaopen_", to the openers.
 #define RT_LOADLIB_KEY "neap.loadlib"
 #define RT_LINKED_MODULES_KEY "neap.linked"
+
+#define RT_OWN_PREFIX "neap:" // of the names of Neap's own modules
 
 // The start of the evaluator's state (see eval.h), which is all that `load` knows of it.
 typedef struct Evaluator {

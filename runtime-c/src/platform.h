@@ -1,4 +1,7 @@
-// What differs between C compilers.
+// What differs between C compilers and builds.
+//
+// Each hint has a plain C form for a compiler such as tcc, which changes only speed. Code that depends on the
+// processor is here and in context.c and stack_memory.c.
 #ifndef NEAP_PLATFORM_H
 #define NEAP_PLATFORM_H
 
@@ -60,6 +63,14 @@ void *memcpy(void *to, const void *from, size_t size);
 #define RT_READ_STACK_POINTER(variable) __asm__("mov %0, sp" : "=r"(variable))
 #else
 #define RT_READ_STACK_POINTER(variable) ((variable) = (uintptr_t) & (variable))
+#endif
+
+// An invariant, tested in a checked build by the function that could break it.
+#ifdef RT_CHECKED
+#include <assert.h>
+#define RT_ASSERT assert
+#else
+#define RT_ASSERT(condition) ((void)0)
 #endif
 
 // The effects of a primitive, each including those before it. They mean nothing

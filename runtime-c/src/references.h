@@ -1,4 +1,7 @@
 // The references that each kind of object owns, for destruction and for the collector.
+//
+// A visit meets each count that an object holds exactly once. One that it missed would leak, and one too many
+// would free a live object. A visitor must not change the object that is being visited.
 #ifndef NEAP_REFERENCES_H
 #define NEAP_REFERENCES_H
 
@@ -6,9 +9,6 @@
 #include "heap_internal.h"
 #include "table_internal.h"
 #include "userdata.h"
-
-// Inlined where it is a constant. It may be given values that are not counted.
-typedef void (*Visitor)(Value reference, void *context);
 
 RT_INLINE void rt_visit_values(const Value *values, size_t count, Visitor visit, void *context) {
     for (const Value *end = values + count; values < end; values++) visit(rt_load(values), context);

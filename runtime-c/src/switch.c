@@ -58,6 +58,7 @@ RT_INLINE Value switch_to_resumer(CoroutineStatus status, Value value, Continuat
 
 RT_INLINE Value enter_coroutine(Value value, Closure *self, Coroutine *coroutine, Continuation then) {
     Coroutine *running = rt->running;
+    RT_ASSERT(coroutine->status != COROUTINE_ACTIVE && coroutine->home != NULL);
     suspend_running(self);
     coroutine->status = COROUTINE_ACTIVE;
     coroutine->resumer = running;
@@ -159,8 +160,6 @@ static Value unwind_all(Value error) {
     return switch_to_resumer(COROUTINE_DEAD, error, NULL);
 }
 
-static void release(Owned reference, RT_UNUSED void *context) { rt_release(reference); }
-
 Status rt_close_coroutine(Coroutine *coroutine, Owned *error) {
     *error = rt_nil();
     if (coroutine->status == COROUTINE_FAILED) {
@@ -169,7 +168,7 @@ Status rt_close_coroutine(Coroutine *coroutine, Owned *error) {
     }
     if (coroutine->pending_close != NULL) *error = enter_coroutine(*error, NULL, coroutine, unwind_all);
     Status status = (Status)coroutine->failure;
-    rt_coroutine_clear(coroutine, release, NULL);
+    rt_coroutine_clear(coroutine, rt_release_visited, NULL);
     return status;
 }
 

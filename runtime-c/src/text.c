@@ -49,6 +49,7 @@ OwnedString rt_new_string(const char *bytes, size_t length) {
 OwnedString rt_new_c_string(const char *text) { return rt_new_string(text, strlen(text)); }
 
 OwnedString rt_try_resize_string(String *string, size_t length) {
+    RT_ASSERT(string->header.count == 1 && !rt_is_short(string));
     if (length > RT_MAX_STRING) return NULL;
     Object *object = &string->header;
     size_t size = rt_string_size(length);

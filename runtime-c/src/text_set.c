@@ -215,7 +215,9 @@ void rt_open_strings(void) {
     for (int byte = 0; byte < 256; byte++) rt->characters[byte] = rt_intern(&(char){(char)byte}, 1);
 }
 
+// Only a checked build has to account for each string.
 void rt_close_strings(void) {
+#ifdef RT_CHECKED
     for (int byte = 0; byte < 256; byte++) rt_release_object(rt->characters[byte]);
     for (size_t i = 0; i <= rt->strings.mask; i++) {
         const StringBucket *bucket = &rt->strings.buckets[i];
@@ -224,5 +226,6 @@ void rt_close_strings(void) {
             if (string->header.extra & STRING_CONSTANT) rt_release_object(string);
         }
     }
+#endif
     rt_free(rt->strings.block, block_size((size_t)rt->strings.mask + 1));
 }

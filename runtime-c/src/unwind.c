@@ -75,14 +75,12 @@ static Status close_while_unwinding(Frame *floor, Status status, Owned *error, B
     return new_status;
 }
 
-RT_INLINE void release_slot(Owned value, RT_UNUSED void *context) { rt_release(value); }
-
 Status rt_unwind(Frame *floor, Status status, Owned *error, Borrowed handler) {
     Coroutine *running = rt->running;
     for (Frame *frame = rt->frame; frame != floor; frame = rt->frame = frame->caller) {
         while (RT_UNLIKELY(running->pending_close != NULL) && running->pending_close->frame == frame)
             status = close_while_unwinding(floor, status, error, handler);
-        rt_visit_frame(frame, release_slot, NULL);
+        rt_visit_frame(frame, rt_release_visited, NULL);
     }
     return status;
 }

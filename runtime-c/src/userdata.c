@@ -1,3 +1,4 @@
+// See userdata.h.
 #include "userdata.h"
 
 #include "error.h"

@@ -1,4 +1,7 @@
 // Full userdata: a block of bytes for C code, with a metatable and any number of user values.
+//
+// All of it is one allocation: this header, the values, then the bytes. The collector sees the values, and
+// never the bytes, so those must own no reference.
 #ifndef NEAP_USERDATA_H
 #define NEAP_USERDATA_H
 
