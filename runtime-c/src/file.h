@@ -5,6 +5,7 @@
 #ifndef NEAP_FILE_H
 #define NEAP_FILE_H
 
+#include <errno.h>
 #include <stdio.h>
 
 #include "libraries.h"
@@ -27,6 +28,13 @@ typedef struct Files {
 
 // Frees the buffer in a Files.
 void rt_free_line(void *bytes);
+
+// What a read or write that began with errno clear gives when it fails. Where the file's mode forbids it,
+// musl names no cause.
+static inline Results rt_transfer_failure(void) {
+    if (errno == 0) errno = EBADF;
+    return rt_file_result(false, NULL);
+}
 
 // Reads by the formats in arguments `first` and up, as file:read does.
 Results rt_read_file(FILE *file, Arguments args, int first);

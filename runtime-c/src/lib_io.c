@@ -96,7 +96,10 @@ RT_BUILTIN(io, open) {
     const char *name = rt_check_string(args, 1)->bytes, *mode = rt_optional_text(args, 2, "r");
     if (!is_valid_mode(mode)) rt_argument_error(2, "invalid mode");
     Value file = new_file(ORIGIN_FILE);
-    return attach(file, fopen(name, mode)) ? rt_unhold() : rt_file_result(false, name);
+    if (!attach(file, fopen(name, mode))) return rt_file_result(false, name);
+    // C leaves the first position of such a file open. This is glibc's.
+    if (mode[0] == 'a' && mode[1] != '+') fseeko(stream_of(file)->file, 0, SEEK_END);
+    return rt_unhold();
 }
 
 RT_BUILTIN(io, popen) {
@@ -181,7 +184,7 @@ static Results write_values(FILE *out, Borrowed file, Arguments args, int first)
             succeeded = succeeded && write_bytes(out, text->bytes, text->length);
         }
     }
-    return succeeded ? rt_retain(file) : rt_file_result(false, NULL);
+    return succeeded ? rt_retain(file) : rt_transfer_failure();
 }
 
 RT_BUILTIN(io, write) {

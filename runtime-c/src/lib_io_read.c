@@ -127,5 +127,5 @@ Results rt_read_file(FILE *file, Arguments args, int first) {
     HoldMark mark = rt_hold_mark();
     int position = first;
     while (rt_hold(read_format(file, args, position)).tag != TAG_NIL && position < args.count) position++;
-    return ferror(file) ? rt_file_result(false, NULL) : rt_held_results(mark);
+    return ferror(file) ? rt_transfer_failure() : rt_held_results(mark);
 }

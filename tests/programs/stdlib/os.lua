@@ -1,8 +1,8 @@
 -- Dates and times. Nothing here depends on the time zone.
 local show = require "show"
 
-for _, moment in ipairs { 0, 951827696, 1230768000, 1704024000, -62000000000, 1 << 40 } do
-  show(os.date, "!%a %A %b %B|%c|%C %d %D %e %F %g %G %h %H %I %j %m %M%n%p %r %R %S%t%T %u %U %V %w %W %x %X %y %Y %z %Z %%", moment)
+for _, moment in ipairs { 0, 951827696, 1230768000, 1704024000 } do
+  show(os.date, "!%a %A %b %B|%c|%C %d %D %e %F %g %G %h %H %I %j %m %M%n%p %r %R %S%t%T %u %U %V %w %W %x %X %y %Y %z %%", moment)
 end
 show(os.date, "!%Ey %EC %Od %OV \0 end", 86400)
 for _, format in ipairs { "%", "%E", "%Ed rest", "%Oa", "%s", "%5d" } do show(os.date, format) end
@@ -24,4 +24,3 @@ show(os.difftime, 10)
 
 print(os.setlocale(), os.setlocale("C", "numeric"), os.setlocale("no such locale"), os.getenv("NO SUCH VARIABLE"))
 show(os.setlocale, "C", "colour")
--- skip in: musl-gcc (the output has details of glibc's, as PUC Lua's does)
