@@ -113,8 +113,6 @@ func dumps(stage string, options Options) func(*testing.T, string, []byte) strin
 	}
 }
 
-func TestOwnedIR(t *testing.T) { golden.Check(t, "testdata/owned", ".ir", dumps("owned", Options{})) }
-
 func TestC(t *testing.T) { golden.Check(t, "testdata/c", ".txt", dumps("c", Options{Optimise: true})) }
 
 func TestUnknownNamesAreRefused(t *testing.T) {

@@ -1,11 +1,11 @@
-package native
+package ownership_test
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/neap-lua/neap/internal/golden"
+	"github.com/neap-lua/neap/internal/native"
 	"github.com/neap-lua/neap/lower/ir"
 	"github.com/neap-lua/neap/ownership"
 )
@@ -13,18 +13,11 @@ import (
 // eachMutation replaces each instruction that mutate accepts in turn, and wants the verifier to notice.
 func eachMutation(t *testing.T, mutate func(*ir.Instr) (replacement []*ir.Instr, applies bool)) {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/owned/*.lua")
-	if err != nil {
-		t.Fatal(err)
-	}
 	tried := 0
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, options := range []Options{{}, {Optimise: true}} {
-			for _, f := range compiled(t, path, source, options).Functions() {
+	for path, source := range golden.Sources(t, "testdata/*.lua") {
+		for _, options := range []native.Options{{}, {Optimise: true}} {
+			program, _ := placed(t, path, source, options)
+			for _, f := range program.Functions() {
 				for _, block := range f.Blocks {
 					original := block.Instrs
 					for i, in := range original {
@@ -69,9 +62,10 @@ func TestVerifierRejectsALeakOnAnErrorPath(t *testing.T) {
 }
 
 func TestVerifierRejectsALoanThatOutlivesACall(t *testing.T) {
-	f := compiled(t, "loan.lua", []byte(`
+	program, _ := placed(t, "loan.lua", []byte(`
 		local shared = {}
-		function swap() local before = shared; shared = {}; print(before) end`), Options{}).Main.Functions[1]
+		function swap() local before = shared; shared = {}; print(before) end`), native.Options{})
+	f := program.Main.Functions[1]
 	for _, block := range f.Blocks {
 		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *ir.Instr) bool {
 			in.Owned = slices.DeleteFunc(in.Owned, isBefore)
