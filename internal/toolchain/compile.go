@@ -30,6 +30,10 @@ func (t *Toolchain) flagsFor(project *Project) []string {
 		// Debuggers then find the same tables among the debug data, which strip removes.
 		flags = append(flags, "-fno-asynchronous-unwind-tables", "-fno-unwind-tables")
 	}
+	if t.isGNU {
+		// Long searches for an earlier load or store take a seventh of its time, and find nothing.
+		flags = append(flags, "--param=sccvn-max-alias-queries-per-access=60", "--param=dse-max-alias-queries-per-store=8")
+	}
 	flags = append(flags, t.compileFlags...)
 	if t.isTiny {
 		flags = append(flags, "-Wno-error", "-w") // it does not know which functions never return

@@ -29,7 +29,7 @@ type Toolchain struct {
 	compiler, archiver      []string
 	compileFlags, linkFlags []string
 	identity                cache.Key // changes when the compiler might give other objects
-	isTiny, isApple         bool
+	isGNU, isTiny, isApple  bool
 }
 
 // Observer is told how a build goes. Calls do not overlap.
@@ -72,6 +72,7 @@ func FromEnvironment(ctx context.Context) (*Toolchain, error) {
 	if err != nil {
 		return nil, commandError(ctx, fmt.Sprintf("the C compiler %q does not work", strings.Join(t.compiler, " ")), err, version)
 	}
+	t.isGNU = strings.Contains(string(version), "\ngcc version ")
 	t.isTiny = strings.HasPrefix(string(version), "tcc ")
 	t.isApple = strings.Contains(string(version), "-apple-")
 
