@@ -29,6 +29,7 @@ func (p *Program) isOffered() bool { return p.Main == nil }
 func ChooseHotCode(p *Program) {
 	frequencies := guess.Program(p.Program, p.isOffered())
 	functions, heat := p.Functions(), map[*ir.Function]float64{}
+	raises := findRaisers(functions)
 	for _, f := range functions {
 		weights := guess.BlockWeights(f)
 		for _, block := range f.Blocks {
@@ -67,7 +68,30 @@ func warmUpLoopStarts(f *ir.Function) {
 	f.Order()
 }
 
-func raises(in *ir.Instr) bool { return in.IsCall() && guess.BuiltinName(in.Args[0]) == "base_error" }
+// findRaisers returns a test for the calls that are likely to raise an error: those of error itself, and
+// of a function such as this, which does nothing else that takes long:
+//
+//	function Parser:fail(message) error(self.name .. ": " .. message, 0) end
+func findRaisers(functions []*ir.Function) func(*ir.Instr) bool {
+	isRaiser := map[*ir.Function]bool{}
+	raises := func(in *ir.Instr) bool {
+		if !in.IsCall() {
+			return false
+		}
+		callees := likelyCallees(in)
+		return guess.BuiltinName(in.Args[0]) == "base_error" ||
+			len(callees) > 0 && !slices.ContainsFunc(callees, func(f *ir.Function) bool { return !isRaiser[f] })
+	}
+	const deepestWrapper = 3
+	for range deepestWrapper {
+		for _, f := range functions {
+			isRaiser[f] = hotSize(f) <= smallFunction && len(f.Loops()) == 0 && !slices.ContainsFunc(f.Blocks, func(block *ir.Block) bool {
+				return len(block.Succs) == 0 && !slices.ContainsFunc(block.Instrs, raises)
+			})
+		}
+	}
+	return raises
+}
 
 // hotSize counts the instructions that cost code on a function's usual paths.
 func hotSize(f *ir.Function) int {
