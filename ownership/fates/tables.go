@@ -49,17 +49,17 @@ func isCallOf(in *ir.Instr, name string) bool {
 }
 
 // noteUse records that the table is argument i of an instruction, whose first is the table `first` or nil.
-func (table *site) noteUse(f *ir.Function, in *ir.Instr, i int, first *site) {
+func (s *site) noteUse(f *ir.Function, in *ir.Instr, i int, first *site) {
 	var how string
 	switch stores := slices.Contains([]ir.Op{ir.OpSet, ir.OpInitField, ir.OpInitItems}, in.Op); {
-	case table.exit != nil, stores && i == 0:
+	case s.exit != nil, stores && i == 0:
 		return
 	case in.IsCall():
 		callee := "a function"
 		if len(in.Names) > 0 && in.Names[0].Text != "" {
 			callee = in.Names[0].Text
 		}
-		table.lent = cmp.Or(table.lent, new(noteAt(f, in, "it is passed to "+callee+", which may keep it")))
+		s.lent = cmp.Or(s.lent, new(noteAt(f, in, "it is passed to "+callee+", which may keep it")))
 		return
 	case in.Op == ir.OpClosure:
 		how = "it is captured by " + ownership.Describe(in.Function)
@@ -68,13 +68,13 @@ func (table *site) noteUse(f *ir.Function, in *ir.Instr, i int, first *site) {
 	case in.Op == ir.OpSet && len(in.Names) > 0 && in.Names[0].Text == "_ENV":
 		how = "it is stored in a global variable"
 	case stores:
-		how, table.container = ownership.WayOut(in), first
+		how, s.container = ownership.WayOut(in), first
 	case in.Op == ir.OpReturn || in.Op == ir.OpNewTable:
 		how = ownership.WayOut(in)
 	default:
 		return
 	}
-	table.exit = new(noteAt(f, in, how))
+	s.exit = new(noteAt(f, in, how))
 }
 
 func (s *site) explainTable() {
