@@ -202,22 +202,6 @@ func (a *analysis) set(target value, k key, v value, raw bool) {
 	}
 }
 
-func (a *analysis) hintStore(in *ir.Instr) {
-	target, k := a.of(in.Args[0]), a.keyOf(in.Args[1])
-	var held value
-	for _, o := range target.objects {
-		if o.table != nil {
-			a.add(&held, a.rawGet(o.table, k))
-			in.Overloaded = in.Overloaded || a.handler(o.value(), "__newindex").types.May(ir.TypeFunction)
-		}
-	}
-	if target.isUntraced() {
-		held.vague = held.vague || !k.isNamed
-		a.add(&held, a.byName(k.name))
-	}
-	in.Scalars = !held.vague && held.types.Is(ir.TypeNumber|ir.TypeBool|ir.TypeNil)
-}
-
 // maxShape bounds the keys of a table that is expected to keep its shape.
 const maxShape = 32
 

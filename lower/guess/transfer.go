@@ -51,10 +51,12 @@ func (a *analysis) transfer(in *ir.Instr) {
 	case ir.OpPrimitive:
 		if in.Primitive == primitive.Handler {
 			a.define(in.Result(), a.handler(a.of(in.Args[0]), in.Keys[0]))
+		} else if len(in.Results) > 0 {
+			a.define(in.Result(), of(in.Mask))
 		}
 	default:
-		if event := Event(in.Op); event != "" {
-			a.define(in.Result(), a.operate(in, event))
+		if in.Op.HasMetamethod() {
+			a.define(in.Result(), a.operate(in, Event(in.Op)))
 		} else if len(in.Results) > 0 {
 			a.define(in.Result(), of(ir.TypeBool))
 		}
@@ -134,14 +136,6 @@ func (a *analysis) resultsOf(f *function) list {
 	return f.results
 }
 
-// Event returns the name of an operator's metamethod, or "".
-func Event(op ir.Op) string {
-	if !op.HasMetamethod() {
-		return ""
-	}
-	return "__" + op.String()
-}
-
 func (a *analysis) operate(in *ir.Instr, event string) value {
 	x, y := a.of(in.Args[0]), a.of(in.Args[len(in.Args)-1])
 	var result value
@@ -180,32 +174,4 @@ func arithmetic(op ir.Op, x, y value) ir.Type {
 		return 0
 	}
 	return ir.ArithmeticType(op, left, right)
-}
-
-// hint notes what an instruction is likely to meet.
-func (a *analysis) hint(in *ir.Instr) {
-	in.Hint = ir.Hint{}
-	switch event := Event(in.Op); {
-	case event != "":
-		for i, arg := range in.Args {
-			operand := a.of(arg)
-			if operand.types.May(ir.TypeNumber|ir.TypeString) && len(operand.objects) == 0 {
-				continue
-			}
-			handler := a.handler(operand, event)
-			in.Overloaded = in.Overloaded || handler.types.May(ir.TypeFunction) && (len(operand.objects) > 0 || in.Op.IsArithmetic())
-			if i == 0 && in.Overloaded && operand.types&^ir.TypeFalsy == ir.TypeTable {
-				in.Handler = describe(handler)
-			}
-		}
-	case in.Op == ir.OpGet || in.Op == ir.OpMethod:
-		search := lookup{isMethod: in.Op == ir.OpMethod, isDry: true}
-		a.get(a.of(in.Args[0]), a.keyOf(in.Args[1]), &search)
-		in.Overloaded, in.Inherited = search.callsHandler && (!search.foundOwn || search.isProxy), search.foundInherited && !search.foundOwn
-	case in.Op == ir.OpSet:
-		a.hintStore(in)
-	case in.Op == ir.OpNewTable:
-		site := a.sites[in]
-		in.KeepsSize = !site.lost && !site.grows && !site.gainsItems
-	}
 }

@@ -15,11 +15,13 @@ type Guess struct {
 
 // Hint is what an instruction is likely to meet.
 type Hint struct {
-	Overloaded bool   // a metamethod that is a function
-	Handler    *Guess // that metamethod, if the first operand supplies it
-	Inherited  bool   // a key that is found through __index
-	Scalars    bool   // a store to a place that holds only numbers and booleans
-	KeepsSize  bool   // a new table that does not grow
+	Overloaded   bool   // a metamethod that is a function
+	Handler      *Guess // that metamethod, if one operand is sure to supply it
+	HandlerOwner int    // that operand, from 0
+	Sometimes    bool   // the metamethod may well not be due
+	Inherited    bool   // a key that is found through __index
+	Scalars      bool   // a store to a place that holds only numbers and booleans
+	KeepsSize    bool   // a new table that does not grow
 }
 
 func (g *Guess) String() string {

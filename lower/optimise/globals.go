@@ -28,7 +28,7 @@ type global struct {
 //	function area(r) return SCALE * r * r end      local SCALE <const> = 3
 //	SCALE = 3                                      local function area(r) return SCALE * r * r end
 func MakeGlobalsStatic(p *Program) {
-	if !p.hidesGlobals || p.ManyStates {
+	if !p.hidesGlobals || p.ManyStates || p.ShowsTailCalls { // tracebacks look for functions among the globals
 		return
 	}
 	globals, names := map[string]*global{}, []string(nil)
@@ -79,8 +79,8 @@ func findFirstStores(p *Program, globals map[string]*global) {
 	for _, module := range p.Modules {
 		callable = append(callable, module.Functions[0])
 	}
-	nameAt := map[*ir.Instr]string{}
-	eachGlobalAccess(main, func(in *ir.Instr, name string) { nameAt[in] = name })
+	globalAt := map[*ir.Instr]*global{}
+	eachGlobalAccess(main, func(in *ir.Instr, name string) { globalAt[in] = globals[name] })
 	isMade := map[*ir.Function]bool{}
 	made := func(f *ir.Function) {
 		if f != nil && !isMade[f] {
@@ -97,7 +97,7 @@ func findFirstStores(p *Program, globals map[string]*global) {
 		for _, in := range block.Instrs {
 			made(in.Function)
 			madeAll(in.Args)
-			if g := globals[nameAt[in]]; g != nil {
+			if g := globalAt[in]; g != nil {
 				if !g.isUsed && in.Op == ir.OpSet && block.ID >= skippedUntil && depths[block.ID] == 0 {
 					g.first = in
 				}

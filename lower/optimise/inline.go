@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
-	"github.com/neap-lua/neap/lower/primitive"
 	"github.com/neap-lua/neap/lower/ssa"
 )
 
@@ -106,7 +104,7 @@ func (n *inliner) expand(e *ssa.Emitter, in *ir.Instr) bool {
 	switch {
 	case len(targets) == 0 || len(targets) > n.maxTargets || in.Tried:
 		return false
-	case !in.IsCall():
+	case in.Handler != nil:
 		return n.callHandler(e, in)
 	case provenCallee(in) != nil:
 		if !n.isWorthInlining(in, targets[0], false) {
@@ -174,28 +172,6 @@ func (n *inliner) finishArm(e *ssa.Emitter, in *ir.Instr, join *ir.Block) {
 	if e.Append(in); join != nil {
 		e.Jump(join)
 	}
-}
-
-// callHandler turns an operator into a call of its first operand's metamethod.
-func (n *inliner) callHandler(e *ssa.Emitter, in *ir.Instr) bool {
-	if !in.Op.IsArithmetic() || len(in.Handler.Functions) != 1 || in.Handler.Vague {
-		return false
-	}
-	join, general := n.newJoin(e, in), e.NewBlock()
-	general.Cold = true
-	handler := e.Primitive(primitive.Handler, ir.TypeAny, in.Args[0])
-	handler.Keys, handler.Result().Guess = []string{guess.Event(in.Op)}, in.Handler
-	e.OptionalGuard(e.IsType(handler.Result(), ir.TypeFunction), general)
-	call := in.Derive(ir.OpCall, slices.Clone(in.Results), handler.Result(), in.Args[0], in.Args[len(in.Args)-1])
-	call.Names = []ir.Name{{Kind: "metamethod", Text: in.Op.String()}}
-	if e.At = call; !n.expand(e, call) {
-		e.Append(call)
-	}
-	e.Jump(join)
-	e.Block, in.Hint = general, ir.Hint{}
-	n.finishArm(e, in, join)
-	n.finish(e, join)
-	return true
 }
 
 func (n *inliner) isWorthInlining(call *ir.Instr, callee *ir.Function, isOneOfMany bool) bool {

@@ -13,6 +13,9 @@ import (
 // it loads is either compiled with it, or makes it Open.
 var doors = []string{"_G", "package", "debug"}
 
+// windows lists the fields of those that lead nowhere.
+var windows = []string{"package.path", "package.cpath", "package.config", "debug.traceback"}
+
 // ResolveLibraries makes constants of the library functions that a program provably leaves alone.
 //
 //	get (get globals, "math"), "floor"    becomes    rt_builtin_math_floor
@@ -31,7 +34,7 @@ func ResolveLibraries(p *Program) {
 		}
 		survey.scan(f)
 	}
-	if survey.touched["base"] {
+	if survey.touched["base"] || slices.ContainsFunc(doors, func(door string) bool { return survey.touched[door] }) {
 		return
 	}
 	p.hidesGlobals, p.Pristine = p.Main != nil, guess.Functions()
@@ -58,13 +61,13 @@ func ResolveLibraries(p *Program) {
 	}
 }
 
-// libraryOf returns "base" for the globals, a library's name for its table, and otherwise "".
+// libraryOf returns "base" for the globals, the name of a library or a door for its table, and otherwise "".
 func libraryOf(value *ir.Value, definitions ir.Definitions) string {
 	if definitions.Of(value, ir.OpGlobals) != nil {
 		return "base"
 	}
 	if get := definitions.Of(value, ir.OpGet); get != nil && definitions.Of(get.Args[0], ir.OpGlobals) != nil {
-		if name, _ := ir.ConstantKey(get); slices.Contains(guess.Libraries, name) {
+		if name, _ := ir.ConstantKey(get); slices.Contains(guess.Libraries, name) || slices.Contains(doors, name) {
 			return name
 		}
 	}
@@ -97,15 +100,15 @@ func (s librarySurvey) scan(f *ir.Function) {
 	for _, block := range f.Blocks {
 		for _, in := range block.Instrs {
 			name := libraryField(in, definitions)
-			switch library, field, _ := strings.Cut(name, "."); {
+			switch library, _, _ := strings.Cut(name, "."); {
 			case in.Op == ir.OpKeep:
 			case name == "" || in.Op == ir.OpMethod:
 				escape(in.Args, in)
+			case slices.Contains(doors, library) && !slices.Contains(windows, name):
+				s.touched["base"] = true
 			case in.Op != ir.OpGet:
 				s.touched[name] = true
 				escape(in.Args[1:], nil)
-			case library == "base" && slices.Contains(doors, field):
-				s.touched["base"] = true
 			case name == "base.getmetatable":
 				s.touched["string"] = true
 			}

@@ -22,7 +22,7 @@ func PlaceSafepoints(p *Program) {
 		for _, loop := range f.Loops() {
 			for _, latch := range loop.Latches {
 				// The general copy of a function has a safepoint at the top of each loop.
-				if (!f.Speculated || !latch.From.Cold) && leadsFromAllocation(latch.From, loop.Header, allocates, incoming) {
+				if (!f.Speculated || !latch.From.Cold) && leadsFromAllocation(latch.From, loop.Header, f.IsHot(latch.From), allocates, incoming) {
 					latches = append(latches, latch)
 				}
 			}
@@ -41,12 +41,13 @@ func mayAllocate(in *ir.Instr) bool {
 }
 
 // longRound is a number of blocks beside which a safepoint costs nothing, so the search stops there.
+// It goes on in hot code, which relies on having no safepoint where nothing allocates.
 const longRound = 200
 
-func leadsFromAllocation(latch, header *ir.Block, allocates []bool, incoming [][]ir.Incoming) bool {
+func leadsFromAllocation(latch, header *ir.Block, isHot bool, allocates []bool, incoming [][]ir.Incoming) bool {
 	seen := map[*ir.Block]bool{latch: true}
 	for pending := []*ir.Block{latch}; len(pending) > 0; pending = pending[1:] {
-		if allocates[pending[0].ID] || len(seen) > longRound {
+		if allocates[pending[0].ID] || !isHot && len(seen) > longRound {
 			return true
 		}
 		for _, pred := range incoming[pending[0].ID] {

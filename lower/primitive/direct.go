@@ -54,7 +54,7 @@ func directComparison(in *ir.Instr) string {
 	_, bIsShort := b.ShortString()
 	mayDifferInForm := (a.Type & b.Type).May(ir.TypeString) || a.Type.May(ir.TypeNumber) && b.Type.May(ir.TypeNumber)
 	if aIsShort || bIsShort || !mayDifferInForm {
-		return "rt_is_same"
+		return IsSame
 	}
 	return "rt_raw_equal"
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/neap-lua/neap/lower/guess"
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
 	"github.com/neap-lua/neap/lower/ssa"
 )
 
@@ -49,6 +50,8 @@ func intrinsicsOf(name string) []intrinsic {
 			forms = append(forms, intrinsic{operands: slices.Repeat(takes(aNumber), count), emit: fold("rt_number_" + name[len("math_"):])})
 		}
 		return forms
+	case "math_random":
+		return []intrinsic{{emit: random}, {operands: takes(anInt), emit: random}, {operands: takes(anInt, anInt), emit: random}}
 	case "string_len":
 		return []intrinsic{one(takes(aString), "rt_string_length", anInt)}
 	case "string_byte":
@@ -90,7 +93,7 @@ func (s *speculator) intrinsic(call *ir.Instr) bool {
 	confirm := func() {
 		if expected := ir.Const(ir.Constant{Kind: ir.ConstBuiltin, Text: symbol}); call.Args[0].Const == nil {
 			s.realise(call.Args[0])
-			s.require(s.Primitive("rt_is_same", ir.TypeBool, call.Args[0], expected).Result())
+			s.require(s.Primitive(primitive.IsSame, ir.TypeBool, call.Args[0], expected).Result())
 			s.same[call.Args[0]] = expected
 		}
 	}
@@ -153,12 +156,24 @@ func (s *speculator) suits(form intrinsic, args []*ir.Value) bool {
 // floor divides integers without a float, where the argument is their quotient.
 func floor(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	name := "rt_try_math_floor"
-	if division := s.quotients[args[0]]; division != nil {
+	if division := s.sources[args[0]]; division != nil && division.Op == ir.OpDiv {
 		name, args = "rt_try_floor_of_quotient", slices.Clone(division.Args)
 	}
 	result := s.Primitive(name, anInt|orFailed, args...).Result()
 	s.requireType(result, anInt)
 	s.give(call, result)
+	return true
+}
+
+func random(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	if len(args) == 0 {
+		s.give(call, s.Primitive("rt_random_float", ir.TypeFloat).Result())
+	} else {
+		bounds := slices.Concat([]*ir.Value{ir.Int(1)}, args)[len(args)-1:]
+		s.require(s.Primitive("rt_int_le", ir.TypeBool, slices.Clone(bounds)...).Result())
+		s.give(call, s.Primitive("rt_random_between", anInt, bounds...).Result())
+	}
+	s.didStore(func(expression, *ir.Value) bool { return false })
 	return true
 }
 
@@ -198,7 +213,7 @@ func typeName(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 func byteAt(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	index := append(slices.Clone(args), ir.Int(1))[1]
 	if len(args) == 3 && !ir.Same(index, args[2]) {
-		return false
+		return bytesFrom(s, call, args)
 	}
 	// Past the end there is no result at all, which only a fixed number of results turns into nil.
 	if call.Open || call.Op == ir.OpTailCall || len(call.Results) > 0 && s.plan.soon[call.Result()] != 0 {
@@ -208,6 +223,21 @@ func byteAt(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	} else {
 		s.give(call, s.Primitive("rt_string_byte", anInt|ir.TypeNil, args[0], index).Result())
 	}
+	return true
+}
+
+// bytesFrom is string.byte for a range that has a byte for each result that is wanted.
+func bytesFrom(s *speculator, call *ir.Instr, args []*ir.Value) bool {
+	if !hasFixedResults(call) {
+		return false
+	}
+	s.require(s.Primitive("rt_has_bytes", ir.TypeBool, args[0], args[1], args[2], ir.Int(int64(len(call.Results)))).Result())
+	var bytes []*ir.Value
+	for i := range call.Results {
+		position := s.Primitive("rt_int_add", anInt, args[1], ir.Int(int64(i))).Result()
+		bytes = append(bytes, s.Primitive("rt_byte_within", anInt, args[0], position).Result())
+	}
+	s.give(call, bytes...)
 	return true
 }
 
@@ -265,11 +295,11 @@ func ipairs(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 	return true
 }
 
-// wantsPair reports whether a call takes a fixed number of results. An iterator gives one result at the end, not two.
-func wantsPair(call *ir.Instr) bool { return !call.Open && call.Op != ir.OpTailCall }
+// hasFixedResults reports whether a call takes a fixed number of results. An iterator gives one result at the end, not two.
+func hasFixedResults(call *ir.Instr) bool { return !call.Open && call.Op != ir.OpTailCall }
 
 func next(s *speculator, call *ir.Instr, args []*ir.Value) bool {
-	if !wantsPair(call) {
+	if !hasFixedResults(call) {
 		return false
 	}
 	s.realise(args...)
@@ -288,7 +318,7 @@ func next(s *speculator, call *ir.Instr, args []*ir.Value) bool {
 }
 
 func nextItem(s *speculator, call *ir.Instr, args []*ir.Value) bool {
-	if !wantsPair(call) {
+	if !hasFixedResults(call) {
 		return false
 	}
 	s.realise(args...)
@@ -316,7 +346,7 @@ func (s *speculator) selectArguments(call *ir.Instr, confirm func()) bool {
 		s.give(call, withRest("rt_count", anInt))
 		return true
 	}
-	if !wantsPair(call) || !s.suits(intrinsic{operands: takes(anInt)}, args[:1]) || args[0].Const != nil && args[0].Const.Int < 1 {
+	if !hasFixedResults(call) || !s.suits(intrinsic{operands: takes(anInt)}, args[:1]) || args[0].Const != nil && args[0].Const.Int < 1 {
 		return false
 	}
 	confirm()

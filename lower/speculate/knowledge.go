@@ -14,6 +14,7 @@ type knowledge struct {
 	available  map[expression]*ir.Value
 	virtuals   map[*ir.Value]*virtual
 	typeNames  map[*ir.Value]*ir.Value // from a result of type() to its argument
+	sources    map[*ir.Value]*ir.Instr // the current block's tests of types and divisions of integers, by result
 	checkpoint *checkpoint
 }
 
@@ -21,11 +22,12 @@ func newKnowledge() knowledge {
 	return knowledge{
 		types: map[*ir.Value]ir.Type{}, same: map[*ir.Value]*ir.Value{},
 		available: map[expression]*ir.Value{}, virtuals: map[*ir.Value]*virtual{}, typeNames: map[*ir.Value]*ir.Value{},
+		sources: map[*ir.Value]*ir.Instr{},
 	}
 }
 
 func (k knowledge) clone() knowledge {
-	return knowledge{maps.Clone(k.types), maps.Clone(k.same), maps.Clone(k.available), maps.Clone(k.virtuals), maps.Clone(k.typeNames), k.checkpoint}
+	return knowledge{maps.Clone(k.types), maps.Clone(k.same), maps.Clone(k.available), maps.Clone(k.virtuals), maps.Clone(k.typeNames), k.sources, k.checkpoint}
 }
 
 func (s *speculator) typeOf(value *ir.Value) ir.Type {

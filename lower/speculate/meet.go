@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
 	"github.com/neap-lua/neap/lower/ssa"
 )
 
@@ -204,7 +205,7 @@ func (s *speculator) admit(block *ir.Block, args []*ir.Value, otherwise *ir.Bloc
 	for i, value := range offered {
 		switch constant := h.constants[i]; {
 		case constant != nil && !ir.Same(s.resolved(value), constant):
-			s.Guard(s.Primitive("rt_is_same", ir.TypeBool, value, constant).Result(), otherwise)
+			s.Guard(s.Primitive(primitive.IsSame, ir.TypeBool, value, constant).Result(), otherwise)
 			s.Move(value, constant)
 		case !s.typeOf(value).Is(h.types[i]):
 			s.requireOrElse(s.resolved(value), h.types[i], otherwise)

@@ -38,7 +38,7 @@ func (s *speculator) specialise(in *ir.Instr) bool {
 		s.keepVirtuals(in)
 	case ir.OpIsType, ir.OpNot:
 		if in.Op == ir.OpIsType {
-			s.tests[in.Result()] = in
+			s.sources[in.Result()] = in
 		}
 		outcome := primitive.ResultType(in, []ir.Type{s.typeOf(in.Args[0])}, 0)
 		if outcome == ir.TypeBool {
@@ -59,10 +59,7 @@ func (s *speculator) specialise(in *ir.Instr) bool {
 	case ir.OpMarkClose, ir.OpClose:
 		return s.typeOf(in.Args[0]).Is(ir.TypeFalsy)
 	case ir.OpPrimitive:
-		if in.Primitive == primitive.Handler && table != nil && table.metatable != nil {
-			in.Primitive, in.Args = "rt_handler_in", []*ir.Value{table.metatable}
-		}
-		return false
+		return s.askVirtual(in)
 	case ir.OpEqual:
 		return s.equal(in)
 	case ir.OpLength:
@@ -94,7 +91,7 @@ func (s *speculator) give(in *ir.Instr, values ...*ir.Value) {
 func (s *speculator) giveUnlessFailed(in, attempt *ir.Instr) {
 	if len(in.Results) > 0 && s.plan.callees[in.Result()] != nil {
 		callee := ir.ClosureOf(s.plan.callees[in.Result()])
-		s.require(s.Primitive("rt_is_same", ir.TypeBool, attempt.Result(), callee).Result())
+		s.require(s.Primitive(primitive.IsSame, ir.TypeBool, attempt.Result(), callee).Result())
 		s.give(in, callee)
 		return
 	}
@@ -142,7 +139,7 @@ func (s *speculator) arithmetic(in *ir.Instr) bool {
 		in.Nonzero = true
 	}
 	if in.Op == ir.OpDiv && s.typeOf(in.Args[0])|s.typeOf(in.Args[1]) == ir.TypeInt {
-		s.quotients[in.Result()] = in
+		s.sources[in.Result()] = in
 	}
 	s.appendTyped(in)
 	return true
@@ -195,6 +192,7 @@ func (s *speculator) length(in *ir.Instr) bool {
 func isEvent(key string) bool { return strings.HasPrefix(key, "__") }
 
 // checkOperands tests the operands of a table access, and reports whether its object is then a table.
+// It makes an integer of a key that is likely to be a float.
 func (s *speculator) checkOperands(in *ir.Instr) bool {
 	s.realise(in.Args...)
 	for i, arg := range in.Args {
@@ -202,7 +200,14 @@ func (s *speculator) checkOperands(in *ir.Instr) bool {
 			s.requireType(arg, wanted)
 		}
 	}
-	return !in.Overloaded && s.typeOf(in.Args[0]) == ir.TypeTable
+	if in.Overloaded || s.typeOf(in.Args[0]) != ir.TypeTable {
+		return false
+	}
+	if likely := likelyTypes(in.Args[1], s.typeOf(in.Args[1])); likely.May(ir.TypeFloat) && likely.Is(ir.TypeNumber) {
+		in.Args[1] = s.Primitive("rt_try_integer", ir.TypeInt|ir.TypeFailure, in.Args[1]).Result()
+		s.requireType(in.Args[1], ir.TypeInt)
+	}
+	return true
 }
 
 // slotOf tests the shape of an access's table if that can be told, and returns the slot of its key.
@@ -218,9 +223,9 @@ func (s *speculator) slotOf(in *ir.Instr, key string) *ir.Value {
 }
 
 func (s *speculator) get(in *ir.Instr) bool {
+	isTable, wanted := s.checkOperands(in), s.plan.soon[in.Result()]
 	object, key := in.Args[0], in.Args[1]
 	name, isNamed := key.ShortString()
-	isTable, wanted := s.checkOperands(in), s.plan.soon[in.Result()]
 	var attempt *ir.Instr
 	try := func(primitive string, args ...*ir.Value) {
 		attempt = s.Primitive(primitive, ir.TypeAny|ir.TypeFailure, args...)
@@ -259,11 +264,11 @@ func (s *speculator) get(in *ir.Instr) bool {
 }
 
 func (s *speculator) set(in *ir.Instr) bool {
-	object, key, value := in.Args[0], in.Args[1], in.Args[2]
-	name, isNamed := key.ShortString()
+	name, isNamed := in.Args[1].ShortString()
 	if isEvent(name) || !s.checkOperands(in) {
 		return false
 	}
+	object, key, value := in.Args[0], in.Args[1], in.Args[2]
 	verb := "rt_try_set"
 	if t := s.typeOf(value); in.Scalars && t.Is(ir.TypeNumber|ir.TypeBool) || t == ir.TypeFloat {
 		verb = "rt_try_put"

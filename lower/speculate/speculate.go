@@ -57,11 +57,9 @@ type speculator struct {
 	ssa.Emitter
 	knowledge
 	Facts
-	source    []*ir.Block
-	tests     map[*ir.Value]*ir.Instr // the tests of types in the current block, by result
-	quotients map[*ir.Value]*ir.Instr // likewise its divisions of integers
-	liveIn    [][]*ir.Value
-	plan      *plan
+	source []*ir.Block
+	liveIn [][]*ir.Value
+	plan   *plan
 
 	fast     []*ir.Block // by block of the input
 	arrivals [][]arrival
@@ -120,7 +118,7 @@ func (s *speculator) testParameters() {
 }
 
 func (s *speculator) copyBlock(block *ir.Block) {
-	s.tests, s.quotients = map[*ir.Value]*ir.Instr{}, map[*ir.Value]*ir.Instr{}
+	s.sources = map[*ir.Value]*ir.Instr{}
 	for index, in := range block.Instrs {
 		s.here, s.At = position{block, index}, in
 		in = in.Clone()
@@ -150,7 +148,7 @@ func (s *speculator) keep(in *ir.Instr) {
 		s.returns[s.here], s.knowledge = s.NewBlock(), newKnowledge()
 		s.Jump(s.returns[s.here])
 		s.Block = s.returns[s.here]
-		s.Append(in)
+		s.Append(s.here.block.Instrs[s.here.index].Clone()) // whose operand the fast copy has not resolved
 		s.didEffect()
 		return
 	}
@@ -188,7 +186,7 @@ func (s *speculator) leave(block *ir.Block, in *ir.Instr) {
 			continue
 		}
 		from.Succs = append(from.Succs, ir.Edge{To: s.Block})
-		if test := s.tests[condition]; test != nil {
+		if test := s.sources[condition]; test != nil && test.Op == ir.OpIsType {
 			s.assume(test.Args[0], [2]ir.Type{test.Mask, ^test.Mask}[i])
 		} else if !block.Once && !s.typeOf(condition).Is(ir.TypeBool) {
 			s.assume(condition, ir.BranchTypes[i])

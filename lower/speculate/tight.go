@@ -60,7 +60,7 @@ func leavesListsAlone(in *ir.Instr) bool {
 		return true
 	default:
 		return ssa.IsRemovable(in) && primitive.EffectOf(in) == primitive.Pure || tightForms[in.Primitive] != "" ||
-			slices.Contains([]string{"rt_try_put_slot", "rt_try_set_slot", "rt_try_put_field"}, in.Primitive)
+			slices.Contains([]string{"rt_try_put_slot", "rt_try_set_slot", "rt_try_put_field", "rt_random_float", "rt_random_between"}, in.Primitive)
 	}
 }
 

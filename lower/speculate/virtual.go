@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
+	"github.com/neap-lua/neap/lower/primitive"
 	"github.com/neap-lua/neap/lower/ssa"
 )
 
@@ -156,6 +157,26 @@ func (s *speculator) setVirtual(in *ir.Instr, table *virtual) bool {
 		v.values[at], v.types[at] = value, s.typeOf(value)
 	})
 	return true
+}
+
+// askVirtual answers the primitives that lead to a metamethod, without making a table that they ask about.
+func (s *speculator) askVirtual(in *ir.Instr) bool {
+	if !slices.ContainsFunc(in.Args, func(arg *ir.Value) bool { return s.virtuals[arg] != nil }) {
+		return false
+	}
+	switch table := s.virtuals[in.Args[0]]; {
+	case in.Primitive == primitive.IsSame:
+		s.assign(in.Result(), ir.Bool(table == s.virtuals[in.Args[1]]))
+		return true
+	case in.Primitive == primitive.LacksKey && table != nil:
+		if at, isConstant := table.find(in.Args[1]); isConstant && at < 0 {
+			s.assign(in.Result(), ir.Bool(true))
+			return true
+		}
+	case in.Primitive == primitive.Handler && table.metatable != nil:
+		in.Primitive, in.Args = "rt_handler_in", []*ir.Value{table.metatable}
+	}
+	return false
 }
 
 // isLikelyPresent reports whether a value is unlikely to be nil. Any read of a table may give nil,

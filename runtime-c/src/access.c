@@ -162,6 +162,10 @@ RT_INLINE Borrowed find_slot_value(Table *table, FieldCache *cache) {
     return slot != NULL ? rt_load(slot) : rt_nil();
 }
 
+bool rt_refill_field_cache(Table *table, FieldCache *cache) {
+    return rt_find_field_slot(table, cache) != NULL && rt_field_cache_fits(cache, table);
+}
+
 Borrowed rt_try_get_field_slowly(Table *table, FieldCache *cache) {
     if (RT_UNLIKELY(rt_is_dictionary(table))) return find_dictionary_field(table, cache);
     Value value = find_slot_value(table, cache);
@@ -190,7 +194,6 @@ static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
         return method.tag != TAG_NIL ? method : rt_failure(); // there may be no __index, which is an error
     }
     Table *table = object.as.table;
-    if (rt_is_dictionary(table)) return get_dictionary_field(table, cache->key);
     uint32_t slot = rt_shape_find(table->shape, cache->key);
     bool has_slot = slot < table->shape->count;
     if (has_slot && table->slots[slot].tag != TAG_NIL) {
@@ -206,7 +209,7 @@ static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
 static RT_NOINLINE Borrowed refill_method_cache(Borrowed object, MethodCache *cache) {
     Table *table = object.as.table;
     const Shape *shape = table->shape;
-    if (RT_UNLIKELY(table->metatable == NULL || rt_is_dictionary(table))) return find_method(object, cache);
+    if (RT_UNLIKELY(table->metatable == NULL)) return find_method(object, cache);
     const void *known_as = identity(table->metatable);
     if (cache->shape != shape || cache->metatable != known_as) {
         const MethodCache *shared = shared_cache(shape, known_as, cache->key);
@@ -227,8 +230,9 @@ Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
     const Shape *shape = table->shape;
     if (shape == cache->own_shape && RT_LIKELY(table->slots[cache->own_slot].tag != TAG_NIL))
         return rt_load(&table->slots[cache->own_slot]);
+    if (RT_UNLIKELY(rt_is_dictionary(table))) return get_dictionary_field(table, cache->key);
     const MethodCache *shared = shared_cache(shape, table->metatable, cache->key);
-    if (holds(shared, shape, table->metatable, cache->key) && !rt_is_dictionary(table) &&
+    if (holds(shared, shape, table->metatable, cache->key) &&
         RT_LIKELY(++cache->misses % MISSES_PER_REFILL != 0)) {
         Value method = rt_cached_method(shared);
         if (RT_LIKELY(method.tag != TAG_NIL)) return method;

@@ -44,6 +44,9 @@ RT_RUNS_LUA Owned rt_get_method(Borrowed object, MethodCache *cache);
 RT_RUNS_LUA void rt_set(Borrowed object, Borrowed key, Borrowed value);
 RT_RUNS_LUA void rt_set_field(Borrowed object, FieldCache *cache, Borrowed value);
 
+// Whether the cache can be made to fit.
+bool rt_refill_field_cache(Table *table, FieldCache *cache);
+
 // The whole of each operation, out of line.
 Borrowed rt_try_get_field_slowly(Table *table, FieldCache *cache);
 Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache);

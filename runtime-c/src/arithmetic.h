@@ -184,7 +184,7 @@ RT_INLINE bool rt_number_le(Scalar a, Scalar b) {
 
 // The integer that a value is or equals, or failure. Strings do not convert.
 RT_INLINE Scalar rt_try_integer(Borrowed a) {
-    if (RT_LIKELY(a.tag == TAG_INT)) return a;
+    if (RT_OFTEN(a.tag == TAG_INT)) return a;
     if (a.tag != TAG_FLOAT || !rt_float_fits(a.as.number)) return rt_failure();
     int64_t truncated = (int64_t)a.as.number;
     return (double)truncated == a.as.number ? rt_int(truncated) : rt_failure();

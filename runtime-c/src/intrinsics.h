@@ -38,6 +38,9 @@ RT_INLINE Scalar rt_number_abs(Scalar number) {
 RT_INLINE Scalar rt_number_min(Scalar a, Scalar b) { return rt_number_lt(b, a) ? b : a; }
 RT_INLINE Scalar rt_number_max(Scalar a, Scalar b) { return rt_number_lt(a, b) ? b : a; }
 
+RT_STORES double rt_random_float(void);
+RT_STORES int64_t rt_random_between(int64_t low, int64_t high); // low <= high
+
 // The offset of a position that may count from the end. It is not below the length if there is no such byte.
 RT_INLINE uint64_t rt_byte_offset(String *string, int64_t position) {
     return RT_LIKELY(position >= 0) ? (uint64_t)position - 1 : string->length + (uint64_t)position;
@@ -47,6 +50,16 @@ RT_INLINE uint64_t rt_byte_offset(String *string, int64_t position) {
 RT_INLINE Scalar rt_string_byte(String *string, int64_t position) {
     uint64_t offset = rt_byte_offset(string, position);
     return RT_LIKELY(offset < string->length) ? rt_int((unsigned char)string->bytes[offset]) : rt_nil();
+}
+
+// Whether the first `count` positions of a range, which does not count from the end, are within a string.
+RT_INLINE bool rt_has_bytes(String *string, int64_t first, int64_t last, int64_t count) {
+    return first >= 1 && last >= first && last - first >= count - 1 &&
+           first - 1 <= (int64_t)string->length - count;
+}
+
+RT_INLINE int64_t rt_byte_within(String *string, int64_t position) {
+    return (unsigned char)string->bytes[position - 1];
 }
 
 // string.sub from a position to the same.

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <time.h>
 
-#include "arithmetic.h"
+#include "intrinsics.h"
 #include "libraries.h"
 
 #define PI 3.141592653589793238462643383279502884
@@ -136,17 +136,25 @@ RT_INLINE uint64_t random_bits(void) {
     return rotate_left(b * 5, 7) * 9;
 }
 
+double rt_random_float(void) { return (double)(int64_t)(random_bits() >> 11) * 0x1p-53; }
+
+RT_INLINE int64_t project(uint64_t bits, int64_t low, int64_t high) {
+    uint64_t span = (uint64_t)high - (uint64_t)low, mask = span;
+    for (int shift = 1; mask & (mask + 1); shift *= 2) mask |= mask >> shift;
+    while ((bits & mask) > span) bits = random_bits();
+    return rt_int_add(low, (int64_t)(bits & mask));
+}
+
+int64_t rt_random_between(int64_t low, int64_t high) { return project(random_bits(), low, high); }
+
 RT_BUILTIN(math, random) {
+    if (args.count == 0) return rt_float(rt_random_float());
     uint64_t bits = random_bits();
-    if (args.count == 0) return rt_float((double)(int64_t)(bits >> 11) * 0x1p-53);
     if (args.count > 2) rt_error("wrong number of arguments");
     int64_t low = args.count == 2 ? rt_check_integer(args, 1) : 1, high = rt_check_integer(args, args.count);
     if (args.count == 1 && high == 0) return rt_int((int64_t)bits);
     if (low > high) rt_argument_error(1, "interval is empty");
-    uint64_t span = (uint64_t)high - (uint64_t)low, mask = span;
-    for (int shift = 1; mask & (mask + 1); shift *= 2) mask |= mask >> shift;
-    while ((bits & mask) > span) bits = random_bits();
-    return rt_int(rt_int_add(low, (int64_t)(bits & mask)));
+    return rt_int(project(bits, low, high));
 }
 
 static void seed(int64_t first, int64_t second) {

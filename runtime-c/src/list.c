@@ -114,6 +114,12 @@ bool rt_store_int_without_cut(Table *table, int64_t key, Borrowed value) {
 void rt_init_items(Table *table, int64_t first_index, int count, const Value *items) {
     int filled = count;
     while (filled > 0 && items[filled - 1].tag == TAG_NIL) filled--;
+    if (first_index == 1 && table->length == 0 && !rt_is_dictionary(table) &&
+        filled <= (int64_t)rt_item_room(table)) {
+        for (int i = 0; i < filled; i++) rt_put(&table->items[i], rt_retain(rt_load(&items[i])));
+        table->length = (uint32_t)filled;
+        return;
+    }
     // The nils at the end come first, so that no entry with such a key can follow the list.
     for (int i = count - 1; i >= filled; i--) rt_store_int(table, first_index + i, rt_nil());
     if (filled == 0) return;

@@ -79,8 +79,19 @@ Borrowed rt_try_inherit_slowly(Table *metatable, MethodCache *cache) {
     return rt_try_get_method_slowly(rt_table(&heir), cache);
 }
 
+RT_INLINE bool holds_scalar(const Entry *entry) {
+    return entry != NULL && entry->value_tag != TAG_NIL && !(entry->value_tag & TAG_COUNTED);
+}
+
 // With __newindex a store may go to another table, and drop a reference there.
 bool rt_try_put_field_slowly(Table *table, FieldCache *cache, Scalar value) {
+    if (rt_is_dictionary(table) && !(cache->key->header.extra & STRING_EVENT)) {
+        Entry *entry = rt_find_field_entry(table->dictionary, cache);
+        if (holds_scalar(entry) && value.tag != TAG_NIL) {
+            rt_set_entry_value(entry, value);
+            return true;
+        }
+    }
     Value *slot = table->shape == cache->parent ? NULL : rt_find_field_slot(table, cache);
     if (slot != NULL && rt_field_cache_fits(cache, table) && rt_try_put(slot, value)) return true;
     if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX))) return false;
@@ -93,7 +104,7 @@ bool rt_try_put_int_slowly(Table *table, int64_t key, Scalar value) {
     if ((uint64_t)key - 1 == table->length && table->metatable == NULL && rt_try_append(table, value))
         return true;
     Entry *entry = int_entry(table, key);
-    if (entry != NULL && !(entry->value_tag & TAG_COUNTED) && value.tag != TAG_NIL) {
+    if (holds_scalar(entry) && value.tag != TAG_NIL) {
         rt_set_entry_value(entry, value);
         return true;
     }

@@ -170,7 +170,7 @@ RT_INLINE Borrowed rt_try_get_named(Table *table, String *key) {
     return rt_try_get_string(table, key);
 }
 
-// Metamethods of operators, or nil.
+// Metamethods, or nil.
 
 Borrowed rt_handler_slowly(Table *metatable, FieldCache *cache);
 
@@ -182,6 +182,15 @@ RT_INLINE Borrowed rt_handler_in(Table *metatable, FieldCache *cache) {
 RT_INLINE Borrowed rt_handler(Borrowed value, FieldCache *cache) {
     if (RT_UNLIKELY(value.tag != TAG_TABLE || value.as.table->metatable == NULL)) return rt_nil();
     return rt_handler_in(value.as.table->metatable, cache);
+}
+
+RT_INLINE bool rt_lacks_key(Borrowed value, Borrowed key) {
+    return value.tag == TAG_TABLE && rt_raw_get(value.as.table, key).tag == TAG_NIL;
+}
+
+// Whether an operator goes on to the metamethod of its other operand.
+RT_INLINE bool rt_is_plain_number(Borrowed value) {
+    return rt_is_number(value) && rt->metatables[TYPE_NUMBER] == NULL;
 }
 
 // Tables that have not been allocated yet.

@@ -40,8 +40,8 @@ RT_WRITES RT_INLINE bool rt_try_set_at(RT_UNUSED Table *table, int64_t items, in
 
 // Adding a field may move the list, so this only overwrites one.
 RT_STORES RT_INLINE bool rt_try_put_cached_field(Table *table, FieldCache *cache, Scalar value) {
-    return RT_LIKELY(rt_field_cache_fits(cache, table) &&
-                     rt_try_put_alike(&table->slots[cache->slot], value));
+    return (RT_LIKELY(rt_field_cache_fits(cache, table)) || rt_refill_field_cache(table, cache)) &&
+           RT_LIKELY(rt_try_put_alike(&table->slots[cache->slot], value));
 }
 
 #endif
