@@ -130,6 +130,9 @@ func (s *simplifier) fold(e *ssa.Emitter, in *ir.Instr) bool {
 			return arg.Const != nil || !arg.Type.May(ir.TypeCounted|ir.TypeSlot)
 		})
 		return len(in.Args) == 0
+	case ir.OpEqual:
+		a, b := in.Args[0], in.Args[1]
+		return a.Const != nil && b.Const != nil && a.Type|b.Type == ir.TypeString && s.replace(in, ir.Bool(ir.Same(a, b)))
 	case ir.OpMarkClose, ir.OpClose:
 		return in.Args[0].Type.Is(ir.TypeFalsy)
 	case ir.OpPack:
