@@ -61,7 +61,7 @@ func TestBuildErrors(t *testing.T) {
 		{"CC=false neap build -o out hello.lua", `the C compiler "false" does not work`},
 		{"CC=./broken-cc neap build -o out hello.lua", "No space left on device"},
 		{"CFLAGS='-O2; touch made' neap build -o out hello.lua", "cannot split CFLAGS"},
-		{"neap build -o missing/out hello.lua", "cannot write missing/out: no such file or directory"},
+		{"neap build -o missing/out hello.lua", "cannot write missing/out: there is no folder missing"},
 		{"neap build -o folder hello.lua", "cannot write folder: it is a folder"},
 		{"neap build -o pipe hello.lua", "cannot write pipe: it is not a regular file"},
 		{"neap build -o ./hello.lua hello.lua", "would overwrite the input hello.lua"},
@@ -72,6 +72,7 @@ func TestBuildErrors(t *testing.T) {
 		{"neap build --emit-c -o out hello.lua", "cannot make the folder out"},
 		{"neap build -o out --link missing.c hello.lua", "--link missing.c: no such file"},
 		{"neap build -o out --link notes hello.lua", "--link notes: not a .c, .o or .a file"},
+		{"neap build -o out --link -lz hello.lua", "a system library goes in LDFLAGS"},
 		{"neap build -o out --link x.so hello.lua", "a shared object cannot be linked in"},
 		{"neap build -o out --link text.o hello.lua", "--link text.o: not ELF object code"},
 		{"neap build -o out --link text.a hello.lua", "--link text.a: not an archive"},
@@ -79,6 +80,7 @@ func TestBuildErrors(t *testing.T) {
 		{"neap build -o out --link broken.c hello.lua", "--link broken.c: cannot parse it as C"},
 		{"neap build -o out --link empty.a --link helper.c hello.lua", "no luaopen_ function is defined in empty.a, helper.c"},
 		{"neap build", "build needs one Lua file"},
+		{"neap build hello.lua helper.c", "takes C files after --link"},
 		{"neap build -O9 hello.lua", "the level is 0"},
 		{"neap build --nothing hello.lua", "unknown flag: --nothing"},
 		{"neap dump nothing hello.lua", "nothing"},
@@ -88,6 +90,7 @@ func TestBuildErrors(t *testing.T) {
 		{"neap explain hello.lua > /dev/full", "no space left on device"},
 		{"neap hello.lua", "'neap run hello.lua' or 'neap build hello.lua'"},
 		{"neap version", "'neap --version'"},
+		{"neap compile hello.lua", "Did you mean this?\n\tbuild"},
 		{"neap biuld hello.lua", "Did you mean this?\n\tbuild"},
 	} {
 		t.Run(test.command, func(t *testing.T) {

@@ -27,7 +27,7 @@ func TestCheckReportsEachProgram(t *testing.T) {
 	f.input = "line\n"
 	f.neap("check", "--against", "lua5.4", "--junit", "report.xml", "--no-eval", "--include", "[bfw]*", "t", "--", "-x").
 		exits(1, "1 of 4 programs failed").mentions(
-		"ok   t/fails.lua (", "exit status 1 in every mode", "ok   t/sub folder/input.lua (", "FAIL t/wrong.lua (",
+		"ok   t/fails.lua (", "exit status 1 in every mode)\n     fails.lua:1: everywhere\n", "ok   t/sub folder/input.lua (", "FAIL t/wrong.lua (",
 		"lua5.4, vm, native, checked: the output differs from wrong.out", "-<wrong>\n", "+right\n", "\n3 passed, 1 failed\n")
 
 	var report struct {
@@ -59,6 +59,14 @@ func TestCheckFailsWhenModesDiffer(t *testing.T) {
 	if report.Failed != 1 || len(report.Programs[0].Problems) != 1 || report.Programs[0].Problems[0] != want {
 		checked.fatalf("want only %v", want)
 	}
+}
+
+func TestCheckCanDemandSuccess(t *testing.T) {
+	t.Parallel()
+	suite.Slow(t)
+	f := newFolder(t, map[string]string{"fails.lua": `assert(1 == 2, "wrong sum")`, "hello.lua": hello})
+	f.neap("check", "--must-succeed", "--skip-valgrind", ".").exits(1).
+		mentions("FAIL fails.lua (", "vm, native, checked: the exit status is 1\n         fails.lua:1: wrong sum\n", "1 passed, 1 failed")
 }
 
 // leakingModule adds to an object's count, which is its first field.

@@ -28,7 +28,7 @@ func TestToolWorksWithoutItsSources(t *testing.T) {
 		go mod edit -require github.com/neap-lua/neap@v0.0.0 -replace github.com/neap-lua/neap=../clone
 		go build -trimpath -mod=mod
 		cd ..; rm -r clone`).exits(0)
-	f.shell("unpacked/neap --version; ls unpacked").exits(0).mentions("neap 1.2.3 ", "LICENSE", "README.md", "docs")
+	f.shell("unpacked/neap --version; ls unpacked").exits(0).mentions("neap 1.2.3 ", "LICENSE", "README.md", "docs", "examples")
 	for _, tool := range []string{"../installed/neap", "../unpacked/neap"} {
 		f.shell("cd work; neap="+tool+"; $neap run hello.lua; $neap build hello.lua; ./hello; $neap check hello.lua").
 			exits(0).mentions("hello\nhello\nok ", "1 passed, 0 failed")

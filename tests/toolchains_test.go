@@ -97,7 +97,7 @@ func TestLinkedSources(t *testing.T) {
 			OPENER(answer_core) { lua_newtable(state); lua_pushcfunction(state, get); lua_setfield(state, -2, "get"); return 1; }`,
 	})
 	const build = `neap build --no-eval --link "my src/-answer.c" `
-	f.shell(build+"main.lua").exits(1, "linking failed", "half")
+	f.shell(build+"main.lua").exits(1, "linking failed", "LDFLAGS", "half")
 	f.shell(build + `--link "my src/half.c" main.lua; ./main`).prints("42\tfalse\n")
 	f.shell(`cc -c "my src/half.c"; ` + build + "--link half.o --emit-c main.lua; rm -r half.o 'my src'; make -s -j2 -C main-c CFLAGS=-O0; main-c/main").
 		prints("42\tfalse\n")

@@ -22,15 +22,16 @@ func buildCommand(messages *console.Console) *cobra.Command {
 Modules are found through LUA_PATH. The C compiler is $CC or cc, with $CFLAGS and $LDFLAGS.`,
 		Example: `  neap build hello.lua && ./hello
   neap build -o tool --include 'pl.*' main.lua
-  neap build --static --link lfs.c main.lua
+  LDFLAGS=-lz neap build --static --link zip.c main.lua
   neap build --lib -o libgame.a game.lua
   CC=aarch64-linux-gnu-gcc neap build main.lua`,
 		Args: func(command *cobra.Command, files []string) error {
 			if options.Library && len(files) > 0 {
 				return nil
 			}
-			return needs(1, "one Lua file")(command, files)
+			return needs(1, "one Lua file; it finds modules by their require, and takes C files after --link")(command, files)
 		},
+		SuggestFor:        []string{"compile"},
 		ValidArgsFunction: completeLuaFiles,
 		RunE: func(command *cobra.Command, files []string) error {
 			options.Files = files

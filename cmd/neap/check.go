@@ -31,10 +31,12 @@ func checkCommand(messages *console.Console) *cobra.Command {
 
 Each PATH is a Lua file, or a folder that is searched for them. Every mode runs a program from its
 own folder, with the same arguments and standard input. The modes must agree on output, error text
-and exit status, and with NAME.out if that lies beside NAME.lua. The checked build must not leak.`,
+and exit status, and with NAME.out if that lies beside NAME.lua. The checked build must not leak.
+A program that fails alike in every mode passes, unless --must-succeed is given.`,
 		Example: `  neap check tests/
-  neap check --against lua5.4 --junit report.xml tests/
+  LUA_PATH="$PWD/src/?.lua;;" neap check --must-succeed --against lua5.4 --junit report.xml tests/
   neap check wordcount.lua -- --lines < book.txt`,
+		SuggestFor:        []string{"test"},
 		ValidArgsFunction: completeLuaFiles,
 		RunE: func(command *cobra.Command, arguments []string) (err error) {
 			suite.Paths = arguments
@@ -70,6 +72,7 @@ and exit status, and with NAME.out if that lies beside NAME.lua. The checked bui
 	flags.StringArrayVar(&suite.Against, "against", nil, "also compare with an `INTERPRETER`, such as lua5.4 (repeatable)")
 	flags.DurationVar(&suite.Timeout, "timeout", time.Minute, "stop a run after this `TIME`; builds and valgrind get ten times as long")
 	flags.IntVarP(&suite.Jobs, "jobs", "j", runtime.GOMAXPROCS(0), "check `N` programs at once")
+	flags.BoolVar(&suite.MustSucceed, "must-succeed", false, "fail a program whose exit status is not 0, as after a failed assert")
 	flags.BoolVar(&suite.SkipValgrind, "skip-valgrind", false, "run the checked build without valgrind")
 	flags.BoolVar(&suite.SkipVM, "skip-vm", false, "leave out the VM, for programs that need C modules")
 	flags.StringVar(&suite.JUnit, "junit", "", "write the results as JUnit XML to `FILE`")

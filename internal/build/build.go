@@ -83,7 +83,9 @@ func (j *Job) translate(ctx context.Context, openers []string) error {
 }
 
 func discover(options Options, openers []string) (*modules.Bundle, error) {
-	search := modules.Options{Include: options.Include, Openers: openers, Path: modules.LuaPath(), CPath: modules.CPath()}
+	search := modules.Options{
+		Include: options.Include, Openers: openers, Static: options.Static, Path: modules.LuaPath(), CPath: modules.CPath(),
+	}
 	if options.Library {
 		search.Files = options.Files
 	} else if search.Main = options.Files[0]; search.Main == "" {

@@ -10,6 +10,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,6 +26,8 @@ type Checker struct {
 	Arguments []string
 	Input     *Input        // nil for none
 	Timeout   time.Duration // of one run
+	// MustSucceed makes any exit status but 0 a problem, even if every mode gives it.
+	MustSucceed bool
 }
 
 // slowFactor is how much longer than a plain run a build or valgrind may take.
@@ -36,6 +39,7 @@ type Result struct {
 	Passed   bool      `json:"passed"`
 	Seconds  float64   `json:"seconds"`
 	Status   int       `json:"status"` // the exit status in the first mode that finished
+	Error    string    `json:"error"`  // the first line of its error text, if that status is not 0
 	Problems []Problem `json:"problems"`
 }
 
@@ -73,13 +77,16 @@ func (c *Checker) Check(ctx context.Context, program string) (*Result, error) {
 		}
 		if current != nil {
 			if first == nil {
-				first, result.Status = current, current.status
+				first, result.Status, result.Error = current, current.status, current.errorLine()
 			}
 			wantedName, wanted := first.mode, first.stdout
 			if hasExpected {
 				wantedName, wanted = filepath.Base(ExpectedPath(program)), hideAddresses(string(expected))
 			}
 			problems = append(problems, current.differences(first, wantedName, wanted)...)
+			if c.MustSucceed && current.status != 0 {
+				problems = append(problems, Problem{Summary: fmt.Sprintf("the exit status is %d", current.status), Detail: clip(current.stderr)})
+			}
 		}
 		result.add(mode.Name, problems)
 	}

@@ -42,6 +42,15 @@ func (o *outcome) differences(other *outcome, wantedName, wanted string) []Probl
 	return problems
 }
 
+// errorLine returns the first line of the error text of a run that failed.
+func (o *outcome) errorLine() string {
+	if o.status == 0 {
+		return ""
+	}
+	line, _, _ := strings.Cut(clip(o.stderr), "\n")
+	return line
+}
+
 // asSavedOnUnix undoes what an editor or a checkout on Windows may do to a file.
 func asSavedOnUnix(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")

@@ -32,8 +32,8 @@ type ending struct {
 func (p process) run(ctx context.Context) ending {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	timer := time.AfterFunc(p.timeout, func() { stop(fmt.Errorf("timed out after %v", p.timeout)) })
-	defer timer.Stop()
+	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout, fmt.Errorf("timed out after %v", p.timeout))
+	defer cancel()
 
 	command := exec.CommandContext(ctx, p.words[0], p.words[1:]...)
 	command.Dir = p.folder

@@ -39,6 +39,9 @@ func writeText(output *console.Console, result *Result) {
 		remark = fmt.Sprintf(", exit status %d in every mode", result.Status)
 	}
 	output.Printf("%s %s (%.1f s%s)\n", verdict, result.Program, result.Seconds, remark)
+	if result.Passed && result.Error != "" {
+		output.Printf("     %s\n", result.Error)
+	}
 	for line := range strings.Lines(result.Details()) {
 		output.Printf("     %s", line)
 	}

@@ -52,6 +52,9 @@ func isNotInCName(r rune) bool {
 // definitions returns the names of the functions that a file exports.
 func definitions(path string, preprocess func(path string) (string, error)) ([]string, error) {
 	content, err := os.ReadFile(path)
+	if err != nil && filepath.Ext(path) == "" {
+		return nil, errors.New("not a .c, .o or .a file; a system library goes in LDFLAGS, as in LDFLAGS=-lz")
+	}
 	if err != nil {
 		return nil, safefile.Cause(err)
 	}

@@ -58,15 +58,7 @@ func excerpt(line string, column int) (before, after string) {
 	return before, printable(clip(after, excerptWidth-utf8.RuneCountInString(before)))
 }
 
-func clip(text string, characters int) string {
-	for offset := range text {
-		if characters == 0 {
-			return text[:offset]
-		}
-		characters--
-	}
-	return text
-}
+func clip(text string, characters int) string { return fmt.Sprintf("%.*s", characters, text) }
 
 // printable keeps control codes off the terminal, and makes a tab one column wide.
 func printable(text string) string {

@@ -28,6 +28,7 @@ type Options struct {
 	Files       []string // paths of modules, each named after its file
 	Include     []string // globs of module names
 	Openers     []string // the luaopen_ functions that are linked in
+	Static      bool     // no shared object can be loaded
 	Path, CPath SearchPath
 }
 
@@ -104,7 +105,7 @@ func (d *discovery) addRoots() error {
 			return err
 		}
 		if len(names) == 0 {
-			return fmt.Errorf("--include %q matches no module in %s", pattern, strings.Join(d.Path, ";"))
+			return fmt.Errorf("--include %q matches no module; it takes names as require does, such as a.b or 'a.*', and looks in %s", pattern, strings.Join(d.Path, ";"))
 		}
 		for _, name := range names {
 			if err := d.addModule(name); err != nil {

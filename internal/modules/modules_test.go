@@ -114,6 +114,17 @@ func TestWhatAProgramReaches(t *testing.T) {
 	}
 }
 
+func TestAStaticProgramIsToldThatItCannotLoadACModule(t *testing.T) {
+	inFolder(t, map[string]string{"main.lua": `require "native"`, "native.so": ""})
+	bundle, err := Discover(Options{Main: "main.lua", CPath: SearchPath{"./?.so"}, Static: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(bundle.Notes) != 1 || !strings.Contains(bundle.Notes[0].Text, "a --static program cannot load") {
+		t.Errorf("the notes are %v", bundle.Notes)
+	}
+}
+
 func TestOnlyReachableLibrariesAreOpened(t *testing.T) {
 	for source, want := range map[string]string{
 		`print(1); io = nil; local os = {}; return os.time`: "_G string",

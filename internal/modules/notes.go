@@ -54,7 +54,11 @@ func (d *discovery) noteUnresolved() {
 func (d *discovery) noteMissing(at site, name string) {
 	if path, ok := d.CPath.Find(name); ok {
 		d.LoadsCModules = true
-		d.note(at, "module %q is a C module (%s) and is not bundled; --link builds one in", name, path)
+		fate := "which the program will look for in LUA_CPATH when it runs"
+		if d.Static {
+			fate = "which a --static program cannot load"
+		}
+		d.note(at, "module %q is a C module (%s), %s; to build it in, give its .c, .o or .a files to --link", name, path, fate)
 		return
 	}
 	d.LoadsCode = true

@@ -67,7 +67,11 @@ func createBeside(path string, mode fs.FileMode) (target string, temporary *os.F
 	}
 	// Unlike os.CreateTemp, this lets the umask decide the final permissions.
 	name := filepath.Join(filepath.Dir(target), fmt.Sprintf(".neap-%016x.tmp", rand.Uint64()))
-	if temporary, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+	temporary, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil, fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(target))
+	}
+	if err != nil {
 		return "", nil, cannotWrite(path, err)
 	}
 	return target, temporary, nil

@@ -50,7 +50,11 @@ func (w *workspace) buildExecutable(ctx context.Context, result string) error {
 	case !w.isTiny:
 		dropUnused = []string{"-Wl,--gc-sections"}
 	}
-	return w.run(ctx, "linking failed", slices.Concat(w.compiler, w.compileFlags, dropUnused, []string{"-o", result},
+	failure := "linking failed"
+	if len(linked) > 0 {
+		failure += "; a C module needs each of its files after a --link, and its libraries in LDFLAGS"
+	}
+	return w.run(ctx, failure, slices.Concat(w.compiler, w.compileFlags, dropUnused, []string{"-o", result},
 		objects, linked, []string{runtimeArchive}, w.linkFlags, w.project.libraryFlags()))
 }
 
