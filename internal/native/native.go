@@ -60,6 +60,7 @@ var passes = []pass{
 	{"loops", optional, on(optimise.LoopSelfCalls)},
 	{"infer", supporting, on(optimise.Infer)},
 	{"heat", optional, on(optimise.ChooseHotCode)},
+	{"loops", optional, on(optimise.LoopTailCycles)},
 	{"inline", optional, inline},
 	{"frames", optional, on(optimise.KeepFrames)},
 	{"escape", optional, func(c *compilation) { c.escapes = ownership.PlaceOnStack(c.Program.Program, c.InspectsFrames) }},

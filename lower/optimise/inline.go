@@ -57,7 +57,9 @@ func inline(p *Program, maxTargets int) (changed bool) {
 			continue
 		}
 		n := &inliner{p: p, maxTargets: maxTargets, f: f, cycles: cycles, size: hotSize(f), definitions: f.Definitions()}
-		n.original = copyIfUnrollable(f)
+		if isWorthUnrolling(f) {
+			n.originals = map[*ir.Function]*ir.Function{f: copyOfBody(f)}
+		}
 		depths := f.LoopDepths()
 		for _, block := range f.Blocks {
 			if n.inLoop = depths[block.ID] > 0; f.IsHot(block) {
@@ -90,7 +92,7 @@ func likelyCallees(in *ir.Instr) []*ir.Function {
 type inliner struct {
 	p           *Program
 	f           *ir.Function
-	original    *ir.Function // f as it was, if it is to be inlined into itself
+	originals   map[*ir.Function]*ir.Function // callees as they were, where they may have changed since
 	cycles      map[*ir.Function]int
 	definitions ir.Definitions
 	maxTargets  int
@@ -115,35 +117,27 @@ func (n *inliner) expand(e *ssa.Emitter, in *ir.Instr) bool {
 		n.finish(e, join)
 		return true
 	}
-	likely := in.Args[0].Guess
-	isCertain := !likely.Vague && len(likely.Builtins) == 0
-	if len(targets) > 1 && isCertain && in.Op != ir.OpTailCall && !in.Spread && directCall*len(targets) <= n.p.inliningBudget && n.size < maxInlinedCaller {
-		n.size += directCall * len(targets)
-		n.p.inliningBudget -= directCall * len(targets)
-	} else if len(targets) > 1 || !isCertain {
+	if isCertain(in) && (len(targets) == 1 || n.isWorthDispatching(in, len(targets))) {
+		n.spend(directCall * (len(targets) - 1))
+	} else {
 		targets = slices.DeleteFunc(slices.Clone(targets), func(callee *ir.Function) bool { return !n.isWorthInlining(in, callee, len(targets) > 1) })
-		isCertain = isCertain && len(targets) == len(likely.Functions)
 	}
 	if len(targets) == 0 || targets[0].Parent == nil || in.Spread && targets[0].Varargs != nil && len(targets) == 1 {
 		return false
 	}
 	join, fallback := n.newJoin(e, in), e.NewBlock()
-	fallback.Cold = isCertain
+	fallback.Cold = isCertain(in) && len(targets) == len(likelyCallees(in))
 	for i, callee := range targets {
 		otherwise := fallback
 		if i+1 < len(targets) {
 			otherwise = e.NewBlock()
 		}
-		test := e.Compute(ir.OpIsFunction, ir.TypeBool, in.Args[0])
-		test.Function = callee
-		e.OptionalGuard(test.Result(), otherwise)
-		closure := e.Compute(ir.OpNarrow, callee.ClosureType(), in.Args[0])
-		closure.Mask, closure.Function, closure.Result().Known = ir.TypeFunction, callee, callee
+		closure := requireCallee(e, in, callee, otherwise)
 		if n.isWorthInlining(in, callee, len(targets) > 1) {
-			n.inline(e, in, closure.Result(), callee, join)
+			n.inline(e, in, closure, callee, join)
 		} else {
 			direct := withArguments(e, in, callee)
-			direct.Args[0] = closure.Result()
+			direct.Args[0] = closure
 			n.finishArm(e, direct, join)
 		}
 		e.Block = otherwise
@@ -152,6 +146,21 @@ func (n *inliner) expand(e *ssa.Emitter, in *ir.Instr) bool {
 	n.finishArm(e, in, join)
 	n.finish(e, join)
 	return true
+}
+
+// isCertain reports whether a call is expected to reach nothing but its likely callees.
+func isCertain(call *ir.Instr) bool {
+	return provenCallee(call) != nil || !call.Args[0].Guess.Vague && len(call.Args[0].Guess.Builtins) == 0
+}
+
+// requireCallee leaves unless a call reaches a function, and returns that function's closure.
+func requireCallee(e *ssa.Emitter, call *ir.Instr, callee *ir.Function, otherwise *ir.Block) *ir.Value {
+	test := e.Compute(ir.OpIsFunction, ir.TypeBool, call.Args[0])
+	test.Function = callee
+	e.OptionalGuard(test.Result(), otherwise)
+	closure := e.Compute(ir.OpNarrow, callee.ClosureType(), call.Args[0])
+	closure.Mask, closure.Function, closure.Result().Known = ir.TypeFunction, callee, callee
+	return closure.Result()
 }
 
 // newJoin returns the block that follows a call, unless that is a tail call.
@@ -174,9 +183,19 @@ func (n *inliner) finishArm(e *ssa.Emitter, in *ir.Instr, join *ir.Block) {
 	}
 }
 
+func (n *inliner) spend(size int) {
+	n.size += size
+	n.p.inliningBudget -= size
+}
+
+func (n *inliner) isWorthDispatching(call *ir.Instr, targets int) bool {
+	return call.Op != ir.OpTailCall && !call.Spread && directCall*targets <= n.p.inliningBudget && n.size < maxInlinedCaller
+}
+
 func (n *inliner) isWorthInlining(call *ir.Instr, callee *ir.Function, isOneOfMany bool) bool {
 	if callee == n.f {
-		return n.original != nil && call.Inlined == nil && call.Op != ir.OpTailCall && !call.Spread && hotSize(n.original) <= n.p.inliningBudget
+		original := n.originals[callee]
+		return original != nil && call.Inlined == nil && call.Op != ir.OpTailCall && !call.Spread && hotSize(original) <= n.p.inliningBudget
 	}
 	depth := 0
 	for outer := call; outer != nil; outer = outer.Inlined {
@@ -212,22 +231,11 @@ func countSelfCalls(f *ir.Function) (count int) {
 	return count
 }
 
-// copyIfUnrollable returns a copy of a small recursive function. One level of it inlined saves
-// half of its calls, or more where they branch.
-func copyIfUnrollable(f *ir.Function) *ir.Function {
+// isWorthUnrolling reports whether a function is small and recursive. One level of it inlined
+// saves half of its calls, or more where they branch.
+func isWorthUnrolling(f *ir.Function) bool {
 	calls := countSelfCalls(f)
-	if calls == 0 || hotSize(f) > smallFunction || calls*hotSize(f) > largeFunction/2 || len(f.Loops()) > 0 {
-		return nil
-	}
-	original := *f
-	original.Blocks = make([]*ir.Block, len(f.Blocks))
-	for id, block := range f.Blocks {
-		original.Blocks[id] = &ir.Block{ID: id, Params: block.Params, Succs: block.Succs, Cold: block.Cold}
-		for _, in := range block.Instrs {
-			original.Blocks[id].Instrs = append(original.Blocks[id].Instrs, in.Clone())
-		}
-	}
-	return &original
+	return calls > 0 && hotSize(f) <= smallFunction && calls*hotSize(f) <= largeFunction/2 && len(f.Loops()) == 0
 }
 
 func (n *inliner) isClosure(value *ir.Value) bool {

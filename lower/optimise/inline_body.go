@@ -1,6 +1,7 @@
 package optimise
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
@@ -28,10 +29,7 @@ func withArguments(e *ssa.Emitter, call *ir.Instr, callee *ir.Function) *ir.Inst
 // inline emits a callee's body. Its returns assign the call's results and go to join,
 // or stay returns if there is none.
 func (n *inliner) inline(e *ssa.Emitter, call *ir.Instr, closure *ir.Value, callee *ir.Function, join *ir.Block) {
-	body := callee
-	if callee == n.f {
-		body = n.original
-	}
+	body := cmp.Or(n.originals[callee], callee)
 	size := hotSize(body)
 	n.size += size
 	n.p.inliningBudget -= max(0, size-tinyFunction/2)
@@ -70,6 +68,24 @@ func (n *inliner) inline(e *ssa.Emitter, call *ir.Instr, closure *ir.Value, call
 			returnTo(&ssa.Emitter{Func: n.f, Block: block, At: last}, call, join)
 		}
 	}
+}
+
+// copyOfBody returns a function whose instructions stay as they are when those of f change.
+func copyOfBody(f *ir.Function) *ir.Function {
+	original := *f
+	original.Blocks = make([]*ir.Block, len(f.Blocks))
+	for id, block := range f.Blocks {
+		original.Blocks[id] = &ir.Block{ID: id, Params: block.Params, Cold: block.Cold}
+	}
+	for id, block := range f.Blocks {
+		for _, edge := range block.Succs {
+			original.Blocks[id].Succs = append(original.Blocks[id].Succs, ir.Edge{To: original.Blocks[edge.To.ID], Args: edge.Args})
+		}
+		for _, in := range block.Instrs {
+			original.Blocks[id].Instrs = append(original.Blocks[id].Instrs, in.Clone())
+		}
+	}
+	return &original
 }
 
 // returnTo emits what an inlined return or tail call becomes.
