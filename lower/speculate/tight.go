@@ -48,7 +48,7 @@ func TightenLoops(program *ir.Program) {
 
 // tightForms has, for each primitive that indexes a list, its form for a key that is within the list.
 var tightForms = map[string]string{
-	"rt_try_get_present_item": "rt_item_at", "rt_try_get_item": "rt_item_at",
+	"rt_try_get_present_item": "rt_item_at", "rt_try_get_int": "rt_item_at",
 	"rt_try_put_int": "rt_try_put_at", "rt_try_put_or_append": "rt_try_put_at", "rt_try_set_int": "rt_try_set_at",
 }
 
@@ -189,7 +189,7 @@ func (t *tightLoop) copyInstr(in *ir.Instr, isInEveryRound bool) {
 		t.Move(in.Result(), ir.Bool(true))
 	case tightForms[in.Primitive] == "rt_item_at" && items != nil:
 		item := t.Primitive("rt_item_at", ir.TypeAny, in.Args[0], items, in.Args[1]).Result()
-		if in.Primitive == "rt_try_get_item" {
+		if in.Primitive == "rt_try_get_int" {
 			t.Guard(t.Primitive("rt_is_final_item", ir.TypeBool, in.Args[0], item).Result(), t.exitAt(in))
 		}
 		t.Move(in.Result(), item)

@@ -50,6 +50,7 @@ bool rt_refill_field_cache(Table *table, FieldCache *cache);
 // The whole of each operation, out of line.
 Borrowed rt_try_get_field_slowly(Table *table, FieldCache *cache);
 Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache);
+RT_PURE Borrowed rt_try_get_int_slowly(Table *table, int64_t key);
 Borrowed rt_try_get_slowly(Table *table, Borrowed key);
 Borrowed rt_try_get_string(Table *table, String *key);
 RT_WRITES bool rt_try_set_field_slowly(Table *table, FieldCache *cache, Borrowed value);
@@ -86,9 +87,12 @@ RT_INLINE Borrowed rt_try_get_method(Borrowed object, MethodCache *cache) {
 RT_INLINE Borrowed rt_try_get_int(Table *table, int64_t key) {
     if (RT_LIKELY((uint64_t)key - 1 < table->length)) {
         Value value = rt_load(&table->items[key - 1]);
+        if (value.tag == TAG_FAILURE) RT_UNREACHABLE();
         if (RT_LIKELY(value.tag != TAG_NIL)) return value;
+    } else if (key > 0 && table->metatable == NULL && !(table->header.extra & TABLE_HAS_INDEXES)) {
+        return rt_nil();
     }
-    return rt_try_get_slowly(table, rt_int(key));
+    return rt_try_get_int_slowly(table, key);
 }
 
 RT_INLINE Borrowed rt_try_get(Table *table, Borrowed key) {

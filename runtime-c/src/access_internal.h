@@ -38,6 +38,27 @@ RT_INLINE Entry *rt_find_field_entry(Dictionary *dictionary, FieldCache *cache) 
     return entry;
 }
 
+RT_INLINE Entry *rt_int_entry(Table *table, int64_t key) {
+    return rt_is_dictionary(table) ? rt_find_int_entry(table->dictionary, key) : NULL;
+}
+
+// The __index of a metatable, which may be NULL; or nil.
+RT_INLINE Borrowed rt_index_handler(Table *metatable) {
+    if (metatable == NULL || !(metatable->events & RT_EVENT_BIT(EVENT_INDEX))) return rt_nil();
+    uint8_t after_index = metatable->shape->after_index;
+    return RT_LIKELY(after_index != 0) ? rt_load(&metatable->slots[after_index - 1])
+                                       : rt_metatable_field(metatable, EVENT_INDEX);
+}
+
+// What an object that lacks a key inherits through its metatable, or failure.
+Borrowed rt_inherit(Table *metatable, Borrowed key);
+
+// The same for a constant, by way of the shared caches.
+Borrowed rt_inherit_constant(Table *metatable, String *key);
+
+// What a dictionary has or inherits under a constant, or failure.
+Borrowed rt_get_dictionary_field(Table *table, String *key);
+
 // Calls a handler on an object of a chain, which, unlike the first, only the heap keeps alive.
 RT_RUNS_LUA Results rt_call_handler(const char *event, Borrowed handler, int count, const Value *args,
                                     bool is_first);

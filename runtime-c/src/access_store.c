@@ -45,10 +45,8 @@ bool rt_try_set_string(Table *table, String *key, Borrowed value) {
 }
 
 bool rt_try_set_int_slowly(Table *table, int64_t key, Borrowed value) {
-    if (key == 0 && rt_is_dictionary(table)) {
-        Entry *entry = rt_find_int_entry(table->dictionary, key);
-        if (is_overwritten(entry, value)) return overwrite_live_entry(entry, value);
-    }
+    Entry *entry = key == 0 ? rt_int_entry(table, key) : NULL;
+    if (is_overwritten(entry, value)) return overwrite_live_entry(entry, value);
     if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX)))
         return try_set_through_tables(table, rt_int(key), value);
     return rt_store_int(table, key, value);

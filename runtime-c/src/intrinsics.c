@@ -24,7 +24,7 @@ Owned rt_iterate(Borrowed iterator, Borrowed state, Borrowed control, Owned *sec
     if (state.tag == TAG_TABLE && rt_is_same(iterator, rt_light(&rt_builtin_base_ipairs_step)) &&
         control.tag == TAG_INT) {
         int64_t index = rt_int_add(control.as.integer, 1);
-        Value item = rt_try_get_item(state.as.table, index);
+        Value item = rt_try_get_int(state.as.table, index);
         if (item.tag != TAG_FAILURE) {
             rt_put(second, rt_retain(item));
             return rt_unless_nil(index, item);

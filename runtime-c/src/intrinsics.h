@@ -3,7 +3,7 @@
 #ifndef NEAP_INTRINSICS_H
 #define NEAP_INTRINSICS_H
 
-#include "primitives.h"
+#include "fast.h"
 
 RT_INLINE Scalar rt_try_math_floor(Scalar number) {
     if (number.tag == TAG_INT) return number;

@@ -15,7 +15,6 @@
 #endif
 
 #include "intrinsics.h"
-#include "primitives.h"
 #include "tight.h"
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef NEAP_TIGHT_H
 #define NEAP_TIGHT_H
 
-#include "primitives.h"
+#include "fast.h"
 
 RT_INLINE bool rt_is_in_list(Table *table, int64_t key) {
     return RT_LIKELY((uint64_t)key - 1 < table->length);

@@ -86,7 +86,7 @@ typedef struct Value {
     uint64_t tag;
 } Value;
 
-// The compiler reads these names from each declaration in primitives.h. A plain
+// The compiler reads these names from each declaration that neap.h reaches. A plain
 // object pointer is borrowed.
 typedef Value Owned;    // a parameter that is consumed, or a result that the caller must give up
 typedef Value Borrowed; // a result is valid until the heap next changes
