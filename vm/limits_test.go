@@ -139,6 +139,7 @@ func TestMemoryLimitIsCloseToGosHeap(t *testing.T) {
 	for _, item := range []string{
 		`{}`, `{x = i}`, `{["k" .. i] = i}`, `("x"):rep(20) .. i`, `function() return i end`, `coroutine.wrap(print)`, `("x"):gmatch("%a" .. i)`,
 		`load("return " .. i)`, `io.stdin:lines()`, `("x"):rep(1e4):sub(1, 500)`, `setmetatable({}, {__mode = "k"})`,
+		`("x"):rep(1e4):sub(5001)`, `("x"):rep(1e4):sub(4001):sub(2001):sub(1501)`, `"<" .. (kept[i - 1] or ""):sub(1, 300) .. ">"`,
 	} {
 		t.Run(item, func(t *testing.T) {
 			before := liveHeap()

@@ -38,6 +38,27 @@ type record struct {
 	Next   *record
 }
 
+func TestValuesMadeInGoEqualThoseOfLua(t *testing.T) {
+	state, long := newState(), strings.Repeat("x", 500)
+	for expression, value := range map[string]vm.Value{
+		"false": vm.Bool(false), "3": vm.Int(3), "0.5": vm.Float(0.5), `("x"):rep(503):sub(4)`: vm.String(long),
+	} {
+		if !evaluate(t, state, expression).Equal(value) {
+			t.Errorf("%s does not equal %v", expression, value)
+		}
+	}
+}
+
+func TestStepsOfTheCollectorShareTheWorkOfALargeState(t *testing.T) {
+	const stepsToCollect = `(function() collectgarbage() local n = 1 while not collectgarbage("step") do n = n + 1 end return n end)()`
+	state := newState()
+	small, _ := evaluate(t, state, stepsToCollect).Int()
+	check(state.SetGlobal("kept", strings.Repeat("x", 5<<20)))
+	if large, _ := evaluate(t, state, stepsToCollect).Int(); small != 1 || large != 6 {
+		t.Errorf("a collection took %d steps, and %d with 5 MiB more", small, large)
+	}
+}
+
 func TestValuesMakeTheRoundTrip(t *testing.T) {
 	state := newState()
 	for _, original := range []any{

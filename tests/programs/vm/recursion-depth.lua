@@ -1,5 +1,5 @@
 -- Frames that hold many temporaries go as deep as in PUC Lua, which nearly fills its stack with each of these.
--- skip in: evaluator stress checked (they take too long, or go less deep)
+-- skip in: native (its depth is bounded by the size of C frames)
 local function id(x) return x end
 local n
 
