@@ -1,4 +1,8 @@
 // Package native runs the passes that take a lowered program to C.
+//
+// They are one table, in passes.go. Each changes the whole program in place, and leaves it well
+// formed whichever optional passes have run before it. Nothing reaches the C back end that
+// has not passed the verifiers of the IR and of ownership.
 package native
 
 import (
@@ -10,7 +14,6 @@ import (
 	"github.com/neap-lua/neap/codegen/cgen"
 	"github.com/neap-lua/neap/lower/ir"
 	"github.com/neap-lua/neap/lower/optimise"
-	"github.com/neap-lua/neap/lower/speculate"
 	"github.com/neap-lua/neap/ownership"
 	"github.com/neap-lua/neap/ownership/fates"
 )
@@ -21,6 +24,8 @@ type Options struct {
 	Disabled   []string // optional passes to leave out
 	ManyStates bool     // the code may run in several states
 	Open       bool     // code that the compiler cannot see may run
+
+	verifiesEachPass bool
 }
 
 // compilation is a program on its way through the passes.
@@ -28,89 +33,6 @@ type compilation struct {
 	*optimise.Program
 	options Options
 	escapes *ownership.Escapes
-}
-
-// need says when a pass runs.
-type need uint8
-
-const (
-	required   need = iota // always
-	supporting             // whenever others optimise, since they rely on it; disabled, it does less
-	optional               // when optimising, unless it is disabled
-)
-
-type pass struct {
-	name string
-	need need
-	run  func(*compilation)
-}
-
-func on(run func(*optimise.Program)) func(*compilation) {
-	return func(c *compilation) { run(c.Program) }
-}
-
-// passes is the whole pipeline. A name that stands twice switches both off.
-var passes = []pass{
-	{"lifetimes", required, on(optimise.SettleLifetimes)},
-	{"ssa", required, on(optimise.BuildSSA)},
-	{"libraries", optional, on(optimise.ResolveLibraries)},
-	{"infer", supporting, on(optimise.Infer)},
-	{"captures", optional, on(optimise.EraseCaptures)},
-	{"globals", optional, on(optimise.MakeGlobalsStatic)},
-	{"loops", optional, on(optimise.LoopSelfCalls)},
-	{"infer", supporting, on(optimise.Infer)},
-	{"heat", optional, on(optimise.ChooseHotCode)},
-	{"loops", optional, on(optimise.LoopTailCycles)},
-	{"inline", optional, inline},
-	{"frames", optional, on(optimise.KeepFrames)},
-	{"escape", optional, func(c *compilation) { c.escapes = ownership.PlaceOnStack(c.Program.Program, c.InspectsFrames) }},
-	{"infer", supporting, on(optimise.Infer)},
-	{"contexts", optional, on(optimise.FoldCellsIntoContexts)},
-	{"speculate", optional, addFastCopies},
-	{"infer", supporting, on(optimise.Infer)},
-	{"tighten", optional, func(c *compilation) { speculate.TightenLoops(c.Program.Program) }},
-	{"calls", required, on(optimise.BindCalls)},
-	{"select", required, on(optimise.SelectPrimitives)},
-	{"safepoints", required, on(optimise.PlaceSafepoints)},
-	{"owned", required, func(c *compilation) { ownership.Place(c.Program.Program) }},
-}
-
-// inliningRounds is how often inlining runs at most. Each round proves or guesses more callees for the next.
-const inliningRounds = 2
-
-func inline(c *compilation) {
-	for range inliningRounds {
-		if !optimise.Inline(c.Program) {
-			break
-		}
-		tidyInlinedCode(c.Program)
-		optimise.Guess(c.Program)
-	}
-	if optimise.Dispatch(c.Program) {
-		tidyInlinedCode(c.Program)
-	}
-}
-
-func tidyInlinedCode(p *optimise.Program) {
-	if optimise.Infer(p); optimise.PromoteCells(p) {
-		optimise.Infer(p)
-	}
-}
-
-func addFastCopies(c *compilation) {
-	optimise.Guess(c.Program)
-	speculate.Program(c.Program.Program, speculate.Facts{WatchesLifetimes: c.WatchesLifetimes, Pristine: c.Pristine})
-}
-
-// OptionalPasses returns the names that Options.Disabled may hold.
-func OptionalPasses() []string {
-	var names []string
-	for _, p := range passes {
-		if p.need != required && !slices.Contains(names, p.name) {
-			names = append(names, p.name)
-		}
-	}
-	return names
 }
 
 func (c *compilation) runs(name string) bool {
@@ -140,23 +62,28 @@ func run(program *ir.Program, options Options, last string) (*compilation, error
 	for _, f := range program.Functions() {
 		f.Compact = !options.Optimise
 	}
-	for _, p := range passes[:end] {
+	for i, p := range passes[:end] {
 		if p.need == required || p.need == supporting && options.Optimise || c.runs(p.name) {
 			p.run(c)
 		}
+		if i == end-1 || options.verifiesEachPass {
+			if err := verify(program, i == len(passes)-1); err != nil {
+				return c, fmt.Errorf("internal compiler error after the pass %s: %w", p.name, err)
+			}
+		}
 	}
-	var faults error
+	return c, nil
+}
+
+func verify(program *ir.Program, isOwned bool) (faults error) {
 	for _, f := range program.Functions() {
 		err := ir.Verify(f)
-		if err == nil && end == len(passes) {
+		if err == nil && isOwned {
 			err = ownership.Verify(f)
 		}
 		faults = errors.Join(faults, err)
 	}
-	if faults != nil {
-		return c, fmt.Errorf("internal compiler error: %w", faults)
-	}
-	return c, nil
+	return faults
 }
 
 // Compile returns a program's C. It changes the program.

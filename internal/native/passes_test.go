@@ -25,6 +25,7 @@ func lowered(t testing.TB, name string, source []byte) *ir.Program {
 func compiled(t *testing.T, name string, source []byte, options Options) *ir.Program {
 	t.Helper()
 	program := lowered(t, name, source)
+	options.verifiesEachPass = true
 	if _, err := run(program, options, "owned"); err != nil {
 		t.Fatal(err)
 	}
@@ -96,9 +97,18 @@ func TestProgramsVerifyWithoutEachPass(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, pass := range OptionalPasses() {
-			if _, err := Compile(lowered(t, path, source), Options{Optimise: true, Disabled: []string{pass}}); err != nil {
+			if _, err := Compile(lowered(t, path, source), Options{Optimise: true, Disabled: []string{pass}, verifiesEachPass: true}); err != nil {
 				t.Errorf("%s without %s: %v", path, pass, err)
 			}
+		}
+	}
+}
+
+func TestPassesAreInOrder(t *testing.T) {
+	for _, pair := range passOrder {
+		at := func(name string) int { return slices.IndexFunc(passes, func(p pass) bool { return p.name == name }) }
+		if at(pair[0]) < 0 || at(pair[0]) > at(pair[1]) {
+			t.Errorf("%s has to come before %s", pair[0], pair[1])
 		}
 	}
 }

@@ -5,28 +5,6 @@ import (
 	"strings"
 )
 
-// The operations that only the native passes emit.
-const (
-	OpIsType     Op = firstNativeOp + iota // r0 = whether a0 is in Mask
-	OpNarrow                               // r0 = a0, which a test has shown to be in Mask, and a closure of any Function
-	OpIsFunction                           // r0 = whether a0 is a closure of Function
-	OpStaticGet                            // r0 = static variable Index, which is Variable
-	OpStaticSet                            // static variable Index = a0
-	OpCaptureSet                           // field Index of closure a0, which holds Variable itself, = a1
-	// OpPrimitive calls the runtime function Primitive. Keys names the key of
-	// its cache, or the keys of its shape; Mask bounds its result.
-	OpPrimitive
-	OpPack        // r0 = a0, a1... as one pack; may Spread
-	OpUnreachable // ends a block whose end is never reached
-	OpRetain      // take a reference of our own to a0
-	OpRelease     // give up our reference to a0
-)
-
-var nativeOpNames = [...]string{
-	"istype", "narrow", "isfunction", "staticget", "staticset", "captureset", "primitive",
-	"pack", "unreachable", "retain", "release",
-}
-
 // Native holds what the native passes decide about a function.
 type Native struct {
 	// Exposed says that callers which the compiler cannot see may reach it.

@@ -4,7 +4,7 @@ package ir
 // results and the arguments. Any argument may be a constant.
 type Op uint8
 
-// The operations that lowering emits.
+// The operations. Each has a row in ops.
 const (
 	OpMove Op = iota // r0 = a0
 
@@ -72,32 +72,28 @@ const (
 	OpReturn   // return a0, a1...; may Spread
 	OpTailCall // return a0(a1, a2...) in constant space; may Spread
 
-	firstNativeOp
+	// Only the native passes emit the rest.
+
+	OpIsType     // r0 = whether a0 is in Mask
+	OpNarrow     // r0 = a0, which a test has shown to be in Mask, and a closure of any Function
+	OpIsFunction // r0 = whether a0 is a closure of Function
+	OpStaticGet  // r0 = static variable Index, which is Variable
+	OpStaticSet  // static variable Index = a0
+	OpCaptureSet // field Index of closure a0, which holds Variable itself, = a1
+	// OpPrimitive calls the runtime function Primitive. Keys names the key of
+	// its cache, or the keys of its shape; Mask bounds its result.
+	OpPrimitive
+	OpPack        // r0 = a0, a1... as one pack; may Spread
+	OpUnreachable // ends a block whose end is never reached
+	OpRetain      // take a reference of our own to a0
+	OpRelease     // give up our reference to a0
+
+	opCount
 )
 
 // MaxGroup bounds the operands of instructions that lowering can split, so that
 // they fit a register window.
 const MaxGroup = 50
-
-var opNames = [...]string{
-	OpMove: "move", OpAdd: "add", OpSub: "sub", OpMul: "mul", OpDiv: "div", OpFloorDiv: "idiv",
-	OpMod: "mod", OpPow: "pow", OpBitAnd: "band", OpBitOr: "bor", OpBitXor: "bxor",
-	OpShiftLeft: "shl", OpShiftRight: "shr", OpNegate: "unm", OpBitNot: "bnot", OpNot: "not",
-	OpLength: "len", OpConcat: "concat", OpEqual: "eq", OpLess: "lt", OpLessEqual: "le",
-	OpGlobals: "globals", OpGet: "get", OpMethod: "method", OpSet: "set",
-	OpNewTable: "newtable", OpDataTable: "datatable", OpInitField: "initfield", OpInitItems: "inititems",
-	OpNewCell: "newcell", OpCellGet: "cellget", OpCellSet: "cellset", OpClosure: "closure",
-	OpCapture: "capture", OpCall: "call", OpUnpack: "unpack", OpForPrepare: "forprepare",
-	OpForStep: "forstep", OpIterate: "iterate", OpMarkClose: "markclose", OpClose: "close",
-	OpKeep: "keep", OpJump: "jump", OpBranch: "branch", OpReturn: "return", OpTailCall: "tailcall",
-}
-
-func (op Op) String() string {
-	if op >= firstNativeOp {
-		return nativeOpNames[op-firstNativeOp]
-	}
-	return opNames[op]
-}
 
 // IsArithmetic reports whether the operation is one of the operators from OpAdd to OpBitNot.
 func (op Op) IsArithmetic() bool { return op >= OpAdd && op <= OpBitNot }
@@ -107,6 +103,3 @@ func (op Op) IsBitwise() bool { return op >= OpBitAnd && op <= OpShiftRight || o
 
 // HasMetamethod reports whether it is an operator that a metamethod can define.
 func (op Op) HasMetamethod() bool { return op >= OpAdd && op <= OpLessEqual && op != OpNot }
-
-// IsTerminator reports whether the operation ends a block.
-func (op Op) IsTerminator() bool { return op >= OpJump && op <= OpTailCall || op == OpUnreachable }

@@ -3,57 +3,7 @@ package ir
 import (
 	"errors"
 	"fmt"
-	"math"
 )
-
-// arity bounds how many arguments and results an operation has.
-type arity struct{ minArgs, maxArgs, minResults, maxResults int }
-
-const many = math.MaxInt
-
-func (op Op) arity() arity {
-	switch op {
-	case OpGlobals, OpDataTable:
-		return arity{0, 0, 1, 1}
-	case OpMove, OpNegate, OpBitNot, OpNot, OpLength, OpNewCell, OpCellGet, OpCapture:
-		return arity{1, 1, 1, 1}
-	case OpConcat:
-		return arity{2, MaxGroup, 1, 1}
-	case OpSet, OpInitField:
-		return arity{3, 3, 0, 0}
-	case OpNewTable:
-		return arity{0, MaxGroup, 1, 1}
-	case OpInitItems:
-		return arity{1, many, 0, 0}
-	case OpCellSet:
-		return arity{2, 2, 0, 0}
-	case OpClosure:
-		return arity{0, many, 1, 1}
-	case OpCall:
-		return arity{1, many, 0, many}
-	case OpUnpack:
-		return arity{1, 1, 0, many}
-	case OpForPrepare:
-		return arity{3, 3, 4, 5} // the native passes drop the last result, here and below
-	case OpForStep:
-		return arity{3, 3, 2, 3}
-	case OpIterate:
-		return arity{3, 3, 1, many}
-	case OpMarkClose, OpClose, OpBranch:
-		return arity{1, 1, 0, 0}
-	case OpKeep, OpReturn:
-		return arity{0, many, 0, 0}
-	case OpJump:
-		return arity{}
-	case OpTailCall:
-		return arity{1, many, 0, 0}
-	default:
-		if op >= firstNativeOp {
-			return arity{0, many, 0, many}
-		}
-		return arity{2, 2, 1, 1} // a binary operator or a table read
-	}
-}
 
 // Verify checks that a function is well formed, before or after the native
 // passes, and that every path writes a register before reading it.
@@ -141,10 +91,10 @@ func (v *verifier) edges(block *Block) error {
 }
 
 func (in *Instr) checkShape() error {
-	switch limits := in.Op.arity(); {
-	case len(in.Args) < limits.minArgs || len(in.Args) > limits.maxArgs:
+	switch facts := ops[in.Op]; {
+	case !facts.args.allows(len(in.Args)):
 		return errors.New("wrong number of arguments")
-	case len(in.Results) < limits.minResults || len(in.Results) > limits.maxResults, in.Open && len(in.Results) != 1:
+	case !facts.results.allows(len(in.Results)), in.Open && len(in.Results) != 1:
 		return errors.New("wrong number of results")
 	case in.Spread && len(in.Args) == 0:
 		return errors.New("no pack to spread")

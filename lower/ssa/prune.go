@@ -9,16 +9,13 @@ import (
 
 // IsRemovable reports whether an instruction does nothing but give its results.
 func IsRemovable(in *ir.Instr) bool {
-	switch in.Op {
-	case ir.OpNot, ir.OpGlobals, ir.OpNewCell, ir.OpCellGet, ir.OpCapture, ir.OpUnpack, ir.OpForStep,
-		ir.OpIsType, ir.OpNarrow, ir.OpIsFunction, ir.OpStaticGet, ir.OpPack:
-		return true
-	case ir.OpNewTable, ir.OpClosure:
-		return !in.Pinned
-	case ir.OpPrimitive:
-		return primitive.Named(in.Primitive).Effect <= primitive.Allocates && !in.Pinned
+	switch {
+	case in.Pinned:
+		return false
+	case in.Op == ir.OpPrimitive:
+		return primitive.Named(in.Primitive).Effect <= primitive.Allocates
 	default:
-		return primitive.Direct(in) != ""
+		return in.Op.OnlyComputes() || primitive.Direct(in) != ""
 	}
 }
 
