@@ -26,15 +26,25 @@ static Value run_call(Value pointer) {
 
 // Lua code would leave a host's own stack at its first test of the limit. It is quicker to start it on
 // the main thread's first segment, which opening the state has mapped.
-RT_INLINE Results call_from_host(Coroutine *main, Call *call, Context *save) {
+RT_INLINE Segment *leave_host(Coroutine *main) {
     Segment *first = rt->control->stacks.first;
     rt_use_segment(main, first);
     rt_note_frames_dead(first, first);
     rt_note_segment(first);
-    Results results = rt_context_call(rt_pointer(TAG_LIGHT_USERDATA, call), save, first, run_call);
+    return first;
+}
+
+RT_INLINE void return_to_host(Coroutine *main) {
     rt_note_segment(NULL);
-    if (RT_LIKELY(main->segment == first)) rt_use_segment(main, NULL); // or else an error has been caught
-    return results;
+    rt_use_segment(main, NULL);
+}
+
+RT_INLINE Results call_unprotected(Borrowed callee, int count, const Value *args) {
+    Coroutine *running = rt->running;
+    if (running->segment != NULL || !rt_is_function(callee)) return rt_settle(rt_invoke(callee, count, args));
+    Results results = rt_call_on_stack(callee.as.closure, count, args, leave_host(running));
+    return_to_host(running);
+    return rt_settle(results);
 }
 
 RT_INLINE Status call_protected(Call *call, Borrowed handler, Results *outcome) {
@@ -42,7 +52,9 @@ RT_INLINE Status call_protected(Call *call, Borrowed handler, Results *outcome) 
     if (running->segment != NULL) return rt_catch(rt_run_nested_call, call, handler, outcome);
     Catcher catcher;
     rt_start_catching(running, &catcher, handler);
-    rt_put(outcome, call_from_host(running, call, &catcher.context));
+    Value pointer = rt_pointer(TAG_LIGHT_USERDATA, call);
+    rt_put(outcome, rt_context_call(pointer, &catcher.context, leave_host(running), run_call));
+    if (RT_LIKELY(catcher.status == STATUS_OK)) return_to_host(running);
     return rt_stop_catching(running, &catcher);
 }
 
@@ -55,10 +67,8 @@ RT_INLINE Status call(ValueStack *stack, int count, int wanted, bool is_protecte
     Status status = STATUS_OK;
     if (is_protected)
         status = call_protected(&(Call){callee, args, count}, handler, &results);
-    else if (rt->running->segment == NULL)
-        results = call_from_host(rt->running, &(Call){callee, args, count}, &(Context){NULL});
     else
-        results = rt_settle(rt_invoke(callee, count, args));
+        results = call_unprotected(callee, count, args);
     stack->base = base;
     rt_api_truncate(stack, position);
     if (status != STATUS_OK || (wanted == 1 && results.tag < TAG_NOT_ONE))

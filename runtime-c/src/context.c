@@ -17,6 +17,8 @@
 #define ASSEMBLY_END ".popsection\n"
 #endif
 
+_Static_assert(offsetof(Closure, code) == 8, "rt_call_on_stack reads it there");
+
 // clang-format off
 #if defined(RT_HAS_ASSEMBLY) && defined(__x86_64__)
 
@@ -35,6 +37,12 @@ __asm__(ASSEMBLY_FUNCTION(rt_context_call)
         "leaq 32(%rbx), %rsp\n" // `run` kept r12 to r15
         "popq %rbx\n popq %rbp\n"
         "ret\n"
+        ASSEMBLY_END);
+
+__asm__(ASSEMBLY_FUNCTION(rt_call_on_stack)
+        "pushq %rbp\n movq %rsp, %rbp\n movq %rcx, %rsp\n"
+        "call *8(%rdi)\n"
+        "leave\n ret\n"
         ASSEMBLY_END);
 
 // It ends in a jump, which the processor learns to predict. A return is always
@@ -73,6 +81,12 @@ __asm__(ASSEMBLY_FUNCTION(rt_context_call)
         "ldr x30, [sp, #88]\n"
         "add sp, sp, #160\n"
         "ret\n"
+        ASSEMBLY_END);
+
+__asm__(ASSEMBLY_FUNCTION(rt_call_on_stack)
+        "stp x29, x30, [sp, #-16]!\n mov x29, sp\n mov sp, x3\n"
+        "ldr x4, [x0, #8]\n blr x4\n"
+        "mov sp, x29\n ldp x29, x30, [sp], #16\n ret\n"
         ASSEMBLY_END);
 
 __asm__(ASSEMBLY_FUNCTION(rt_context_switch)
@@ -134,6 +148,12 @@ Value rt_context_call(Value value, Context *save, void *stack_top, Continuation 
     *save = &place;
     if (_setjmp(place.registers) == 0 && stack_top) enter_stack(&place, stack_top);
     return arrive(&place);
+}
+
+Results rt_call_on_stack(Closure *self, int count, const Value *args, void *stack_top) {
+    Context unused;
+    return rt_context_call(rt_pointer(TAG_LIGHT_USERDATA, &(ThunkCall){self, count, args}), &unused,
+                           stack_top, rt_call_thunk);
 }
 
 Value rt_context_switch(Value value, Context *save, Context target, Continuation then) {

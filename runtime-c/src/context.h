@@ -12,6 +12,18 @@
 typedef void *Context;
 typedef Value (*Continuation)(Value value);
 
+typedef struct ThunkCall {
+    Closure *self;
+    int count;
+    const Value *args;
+} ThunkCall;
+
+// The Continuation that makes one.
+static inline Results rt_call_thunk(Value pointer) {
+    const ThunkCall *call = pointer.as.pointer;
+    return call->self->code(call->self, call->count, call->args);
+}
+
 #ifdef RT_HAS_ASSEMBLY
 #define RT_CONTEXT_SLACK 0
 #else
@@ -21,6 +33,9 @@ typedef Value (*Continuation)(Value value);
 // Saves the caller in *save and returns run(value), unless something switches to
 // *save first. With a `stack_top`, which is 16-byte aligned, `run` uses that stack.
 Value rt_context_call(Value value, Context *save, void *stack_top, Continuation run);
+
+// Calls a function on another stack. It is cheaper, since it saves nothing to switch back to.
+Results rt_call_on_stack(Closure *self, int count, const Value *args, void *stack_top);
 
 // Saves the caller in *save. The call that saved `target` then returns `value`, or
 // then(value) if `then` is not NULL.

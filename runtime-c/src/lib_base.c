@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "arithmetic.h"
 #include "control.h"
+#include "intrinsics.h"
 #include "levels.h"
 #include "libraries.h"
 
@@ -130,16 +130,12 @@ RT_BUILTIN(base, warn) {
 }
 
 RT_INLINE Results metatable_of_first(Arguments args) {
-    if (args.count == 0) return rt_failure();
-    Table *metatable = rt_get_metatable(rt_load(args.items));
-    if (metatable == NULL) return rt_nil();
-    Value stand_in = metatable->events & RT_EVENT_BIT(EVENT_METATABLE)
-                         ? rt_metatable_field(metatable, EVENT_METATABLE)
-                         : rt_nil();
-    return rt_retain(stand_in.tag != TAG_NIL ? stand_in : rt_table(metatable));
+    return args.count > 0 ? rt_retain(rt_try_get_metatable(rt_load(args.items))) : rt_failure();
 }
 
-RT_QUICK_BUILTIN(base, getmetatable, metatable_of_first) { return rt_check_any(args, 1); }
+RT_QUICK_BUILTIN(base, getmetatable, metatable_of_first) {
+    return rt_retain(rt_metamethod(rt_check_any(args, 1), EVENT_METATABLE));
+}
 
 RT_INLINE Results set_first_metatable(Arguments args) {
     bool is_set = rt_argument_is(args, 2, TAG_TABLE) && args.items[0].tag == TAG_TABLE &&

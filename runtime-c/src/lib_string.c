@@ -1,29 +1,25 @@
 // The string library's simple functions, and the metatable of strings.
+#include "intrinsics.h"
 #include "libraries.h"
 
 RT_BUILTIN(string, len) { return rt_int((int64_t)rt_check_string(args, 1)->length); }
 
-// The byte at argument 2 of a string, or -1 if that is not plain to see.
-RT_INLINE int byte_at_index(Arguments args) {
-    if (!rt_argument_is(args, 2, TAG_INT) || args.items[0].tag != TAG_STRING) return -1;
-    const String *text = args.items[0].as.string;
-    uint64_t offset = (uint64_t)args.items[1].as.integer - 1;
-    return offset < text->length ? (unsigned char)text->bytes[offset] : -1;
+RT_INLINE bool has_string_and_position(Arguments args) {
+    return rt_argument_is(args, 2, TAG_INT) && args.items[0].tag == TAG_STRING;
 }
 
-RT_INLINE Results one_character(Arguments args) {
-    int byte = byte_at_index(args);
-    bool is_one =
-        byte >= 0 && rt_argument_is(args, 3, TAG_INT) && args.items[2].as.integer == args.items[1].as.integer;
-    return is_one ? rt_retain(rt_string(rt_character((unsigned char)byte))) : rt_failure();
+RT_INLINE Results plain_sub(Arguments args) {
+    if (!has_string_and_position(args) || !rt_argument_is(args, 3, TAG_INT)) return rt_failure();
+    return rt_try_string_sub(args.items[0].as.string, args.items[1].as.integer, args.items[2].as.integer);
 }
 
 RT_INLINE Results one_byte(Arguments args) {
-    int byte = args.count == 2 ? byte_at_index(args) : -1;
-    return byte >= 0 ? rt_int(byte) : rt_failure();
+    if (args.count != 2 || !has_string_and_position(args)) return rt_failure();
+    Value byte = rt_string_byte(args.items[0].as.string, args.items[1].as.integer);
+    return byte.tag == TAG_INT ? byte : rt_failure();
 }
 
-RT_QUICK_BUILTIN(string, sub, one_character) {
+RT_QUICK_BUILTIN(string, sub, plain_sub) {
     String *text = rt_check_string(args, 1);
     size_t start = rt_start_offset(rt_check_integer(args, 2), text->length);
     size_t stop = rt_stop_offset(rt_optional_integer(args, 3, -1), text->length);

@@ -1,8 +1,8 @@
 // The table library, but for sort. Each function has the effect of the stores that the
 // manual describes, and moves items directly where no metamethod could tell.
 #include "lib_table.h"
-#include "arithmetic.h"
 #include "buffer.h"
+#include "intrinsics.h"
 
 void rt_check_list_metamethods(Arguments args, int position, unsigned needs) {
     Table *metatable = position <= args.count ? rt_get_metatable(args.items[position - 1]) : NULL;
@@ -40,9 +40,8 @@ static void open_gap(Borrowed list, int64_t index, int64_t last) {
 }
 
 RT_INLINE Results append_plainly(Arguments args) {
-    bool is_appended = args.count == 2 && args.items[1].tag != TAG_NIL &&
-                       rt_list_is_plain(rt_load(args.items)) &&
-                       rt_try_append(args.items[0].as.table, rt_load(&args.items[1]));
+    bool is_appended = args.count == 2 && args.items[0].tag == TAG_TABLE &&
+                       rt_try_table_insert(args.items[0].as.table, rt_load(&args.items[1]));
     return is_appended ? rt_no_results() : rt_failure();
 }
 

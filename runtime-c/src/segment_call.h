@@ -12,6 +12,9 @@ RT_INLINE Segment *rt_take_spare(unsigned rank) {
     return segment;
 }
 
+// PUC Lua has a separate limit and message for recursion through builtins and metamethods.
+bool rt_recurses_through_c(void);
+
 // Raises "stack overflow".
 Value rt_raise_overflow(Value unused);
 

@@ -9,8 +9,7 @@ void rt_safepoint(void) {
     rt_collector_safepoint();
 }
 
-// PUC Lua has a separate limit and message for recursion through builtins and metamethods.
-static bool recurses_through_c(void) {
+bool rt_recurses_through_c(void) {
     int count = 0;
     const Frame *frame = rt->frame;
     for (int left = 10 * RT_MAX_NESTING; left > 0 && frame != NULL; left--, frame = frame->caller)
@@ -19,7 +18,7 @@ static bool recurses_through_c(void) {
 }
 
 Value rt_raise_overflow(RT_UNUSED Value unused) {
-    rt_operation_error(recurses_through_c() ? "C stack overflow" : "stack overflow");
+    rt_operation_error(rt_recurses_through_c() ? "C stack overflow" : "stack overflow");
 }
 
 RT_INLINE Value run_with_stack(size_t frame_bytes, Continuation run, void *context) {
@@ -45,17 +44,6 @@ void rt_with_stack(size_t frame_bytes, void (*run)(void *), void *context) {
     run_with_stack(frame_bytes, run_task, &(Task){run, context});
 }
 
-typedef struct ThunkCall {
-    Closure *self;
-    int count;
-    const Value *args;
-} ThunkCall;
-
-static Results call_thunk(Value pointer) {
-    const ThunkCall *call = pointer.as.pointer;
-    return call->self->code(call->self, call->count, call->args);
-}
-
 Results rt_call_with_stack(size_t frame_bytes, Closure *self, int count, const Value *args) {
-    return run_with_stack(frame_bytes, call_thunk, &(ThunkCall){self, count, args});
+    return run_with_stack(frame_bytes, rt_call_thunk, &(ThunkCall){self, count, args});
 }

@@ -29,7 +29,7 @@ static Segment *spare_or_new(unsigned rank) {
 
 // A spare settles it, so that calls back and forth across the boundary do not each ask.
 static bool may_have_another_largest(const StackPool *pool) {
-    if (pool->may_go_deeper == NULL) return false;
+    if (pool->may_go_deeper == NULL || rt_recurses_through_c()) return false;
     int count = 0;
     for (const Segment *segment = rt->running->segment; segment != NULL; segment = segment->previous)
         count += segment->rank == LARGEST_RANK;
