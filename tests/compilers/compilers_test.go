@@ -2,6 +2,8 @@
 package compilers
 
 import (
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/neap-lua/neap/tests/harness"
@@ -27,6 +29,26 @@ func TestSample(t *testing.T) {
 				t.Fatal(err)
 			}
 			suite.CheckIn(t, programs[0], suite.Toolchains...)
+		})
+	}
+}
+
+// Debian's C modules are for the host's own C library, so each compiler builds one of ours to load.
+func TestCModule(t *testing.T) {
+	programs, err := harness.Programs("testdata/module.lua")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, compiler := range suite.Toolchains {
+		t.Run(compiler, func(t *testing.T) {
+			mode, folder := suite.Mode(t, compiler, programs[0].BuildFlags), t.TempDir()
+			compile := exec.CommandContext(t.Context(), compiler, "-shared", "-fPIC", "-I../../runtime-c/src",
+				"-o", filepath.Join(folder, "probe.so"), "../testdata/capi/probe.c")
+			if output, err := compile.CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, output)
+			}
+			mode.Environment = append(mode.Environment, "LUA_CPATH="+filepath.Join(folder, "?.so"))
+			suite.Check(t, programs[0], mode)
 		})
 	}
 }
