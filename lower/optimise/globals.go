@@ -28,7 +28,7 @@ type global struct {
 //	function area(r) return SCALE * r * r end      local SCALE <const> = 3
 //	SCALE = 3                                      local function area(r) return SCALE * r * r end
 func MakeGlobalsStatic(p *Program) {
-	if !p.hidesGlobals || p.ManyStates || p.ShowsTailCalls { // tracebacks look for functions among the globals
+	if !p.hidesGlobals || p.ManyStates || p.ReadsItsStack {
 		return
 	}
 	globals, names := map[string]*global{}, []string(nil)

@@ -17,8 +17,8 @@ import (
 //	                                  size = handler(shape, "size")
 //	                                else size = shape.size end
 func (n *inliner) callHandler(e *ssa.Emitter, in *ir.Instr) bool {
-	// A recursion through metamethods has a limit and a message of its own.
-	if len(in.Handler.Functions) != 1 || in.Handler.Vague || !in.Op.IsArithmetic() && n.cycles[in.Handler.Functions[0]] == n.cycles[n.f] {
+	// A recursion through metamethods overflows with a message of its own, which a direct call loses.
+	if len(in.Handler.Functions) != 1 || in.Handler.Vague || n.cycles[in.Handler.Functions[0]] == n.cycles[n.f] {
 		return false
 	}
 	join, general := n.newJoin(e, in), e.NewBlock()

@@ -13,7 +13,7 @@ import (
 // it loads is either compiled with it, or makes it Open.
 var doors = []string{"_G", "package", "debug"}
 
-// windows lists the fields of those that lead nowhere.
+// windows lists the fields of doors that lead nowhere, and so are safe to use.
 var windows = []string{"package.path", "package.cpath", "package.config", "debug.traceback"}
 
 // ResolveLibraries makes constants of the library functions that a program provably leaves alone.

@@ -38,8 +38,9 @@ type Program struct {
 	NamesLifetimes bool
 	// InspectsFrames says that debug.getinfo may hand out any running closure.
 	InspectsFrames bool
-	// ShowsTailCalls says that the program may look at its own stack, where tail calls leave a mark.
-	ShowsTailCalls bool
+	// ReadsItsStack says that the program may look at its own stack, where tail calls leave a mark
+	// and functions are named after the globals that hold them.
+	ReadsItsStack bool
 	// Statics counts the variables in static storage.
 	Statics int
 	// Pristine has the library functions, such as "math.floor", that are never replaced.
@@ -59,7 +60,7 @@ func NewProgram(source *ir.Program, options Options) *Program {
 			eachString(in, func(text string) {
 				p.NamesLifetimes = p.NamesLifetimes || mayNameLifetimeField(text) && !onlyCompares(in)
 				namesFunc = namesFunc || text == "func"
-				p.ShowsTailCalls = p.ShowsTailCalls || text == "traceback" || text == "getinfo"
+				p.ReadsItsStack = p.ReadsItsStack || text == "traceback" || text == "getinfo"
 			})
 			for i, arg := range in.Args {
 				if getinfo[arg] && (i > 0 || !in.IsCall() || mayAskForFunction(in)) {

@@ -17,7 +17,7 @@ const maxTailCycle = 200
 //	function odd(n) ... return even(n - 1) end       ::odd:: ... goto even
 //	                                                 ::even:: ... goto odd
 func LoopTailCycles(p *Program) {
-	if p.ShowsTailCalls || p.InspectsFrames {
+	if p.ReadsItsStack || p.InspectsFrames {
 		return
 	}
 	functions := p.Functions()

@@ -21,7 +21,7 @@ func LoopSelfCalls(p *Program) {
 				calls = append(calls, block)
 			}
 		}
-		if len(calls) == 0 || f.Varargs != nil || p.ShowsTailCalls {
+		if len(calls) == 0 || f.Varargs != nil || p.ReadsItsStack {
 			continue
 		}
 		header, entry := f.Blocks[0], f.NewBlock()

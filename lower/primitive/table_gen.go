@@ -132,6 +132,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_number_add":               {"rt_number_add", Pure, Operand{Value, Lasting}, []Operand{{Value, Lasting}, {Value, Lasting}}},
 		"rt_number_for_continues":     {"rt_number_for_continues", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Lasting}, {Value, Lasting}, {Value, Lasting}}},
 		"rt_number_idiv":              {"rt_number_idiv", Pure, Operand{Value, Lasting}, []Operand{{Value, Lasting}, {Value, Lasting}}},
+		"rt_number_key":               {"rt_number_key", Pure, Operand{Value, Lasting}, []Operand{{Value, Lasting}}},
 		"rt_number_le":                {"rt_number_le", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Lasting}, {Value, Lasting}}},
 		"rt_number_lt":                {"rt_number_lt", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Lasting}, {Value, Lasting}}},
 		"rt_number_max":               {"rt_number_max", Pure, Operand{Value, Lasting}, []Operand{{Value, Lasting}, {Value, Lasting}}},

@@ -11,7 +11,7 @@ import (
 func isEvent(key string) bool { return strings.HasPrefix(key, "__") }
 
 // checkOperands tests the operands of a table access, and reports whether its object is then a table.
-// It makes an integer of a key that is likely to be a float.
+// A key that is likely to be a float becomes an integer there, if it equals one.
 func (s *speculator) checkOperands(in *ir.Instr) bool {
 	s.realise(in.Args...)
 	for i, arg := range in.Args {
@@ -22,9 +22,9 @@ func (s *speculator) checkOperands(in *ir.Instr) bool {
 	if in.Overloaded || s.typeOf(in.Args[0]) != ir.TypeTable {
 		return false
 	}
-	if likely := likelyTypes(in.Args[1], s.typeOf(in.Args[1])); likely.May(ir.TypeFloat) && likely.Is(ir.TypeNumber) {
-		in.Args[1] = s.Primitive("rt_try_integer", ir.TypeInt|ir.TypeFailure, in.Args[1]).Result()
-		s.requireType(in.Args[1], ir.TypeInt)
+	if likely := likelyTypes(in.Args[1], s.typeOf(in.Args[1])); likely.May(ir.TypeFloat) && likely.Is(ir.TypeNumber) && !isVague(in.Args[1]) {
+		s.requireType(in.Args[1], ir.TypeNumber)
+		in.Args[1] = s.Primitive("rt_number_key", ir.TypeNumber, in.Args[1]).Result()
 	}
 	return true
 }

@@ -95,13 +95,14 @@ type tightLoop struct {
 }
 
 func (t *tightLoop) run() {
-	t.At, t.attempts = t.header.Instrs[0], t.Value(ir.TypeInt)
+	first := t.header.Instrs[0]
+	t.At, t.attempts = first, t.Value(ir.TypeInt)
 	t.copies, t.exits = map[*ir.Block]*ir.Block{}, map[*ir.Instr]*ir.Block{}
 	for _, block := range t.blocks {
 		t.copies[block] = t.Func.NewBlock()
 		t.copies[block].Params = slices.Clone(block.Params)
 	}
-	top, giveUp := t.Func.NewBlock(), t.exitAt(t.At)
+	top, giveUp := t.Func.NewBlock(), t.exitAt(first)
 	t.Block, top.Params = top, slices.Clone(t.header.Params)
 	t.Guard(t.Primitive("rt_int_lt", ir.TypeBool, ir.Int(0), t.attempts).Result(), giveUp)
 	t.Move(t.attempts, t.Primitive("rt_int_sub", ir.TypeInt, t.attempts, ir.Int(1)).Result())
@@ -115,7 +116,7 @@ func (t *tightLoop) run() {
 	}
 	for _, block := range t.blocks {
 		ssa.Rewrite(t.Func, block, func(e *ssa.Emitter, in *ir.Instr) bool {
-			if exit := t.exits[in]; exit == giveUp {
+			if exit := t.exits[in]; in == first {
 				e.Move(t.attempts, ir.Int(patience))
 				e.Jump(top, slices.Clone(t.header.Params)...)
 				e.Block = exit

@@ -14,7 +14,7 @@ type innerLoop struct {
 	isInEveryRound map[*ir.Block]bool
 	definitions    ir.Definitions
 	isInside       map[*ir.Value]bool
-	stores         []*ir.Instr // to variables
+	stores         []*ir.Instr // the instructions without a result, which include those that assign variables
 	step           *ir.Instr   // the OpForStep of an integer loop, or nil
 }
 

@@ -7,8 +7,8 @@
 
 #include "metatable.h"
 
-// Where tables of some shapes keep a key. It never holds the name of an event, so that every
-// store to one is seen by the runtime. All but the key starts zeroed.
+// Where tables of some shapes keep a key. That of a read or a store never holds the name of an
+// event, so that every store to one is seen by the runtime. All but the key starts zeroed.
 typedef struct FieldCache {
     const void *sign; // those shapes have it at signs[sign_index]
     uint16_t sign_index, slot;

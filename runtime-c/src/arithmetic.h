@@ -190,6 +190,12 @@ RT_INLINE Scalar rt_try_integer(Borrowed a) {
     return (double)truncated == a.as.number ? rt_int(truncated) : rt_failure();
 }
 
+// The key that a table keeps a number under.
+RT_INLINE Scalar rt_number_key(Scalar a) {
+    Value integer = rt_try_integer(a);
+    return integer.tag == TAG_INT ? integer : a;
+}
+
 // A numeric for's tests, before its first and each later round. `step` is not zero.
 RT_INLINE bool rt_int_for_runs(int64_t index, int64_t limit, int64_t step) {
     return step > 0 ? index <= limit : index >= limit;

@@ -39,9 +39,7 @@ void rt_free_table_storage(Table *table) {
 }
 
 RT_INLINE Borrowed normal_key(Borrowed key) {
-    if (RT_LIKELY(key.tag != TAG_FLOAT)) return key;
-    Value integer = rt_try_integer(key);
-    return integer.tag == TAG_INT ? integer : key;
+    return RT_LIKELY(key.tag != TAG_FLOAT) ? key : rt_number_key(key);
 }
 
 Borrowed rt_raw_get_beyond_list(Table *table, int64_t key) {
