@@ -9,8 +9,6 @@
 // make only so many; after that it reads new names without a cache.
 #define MAX_NEW_CONSTANTS 16384
 
-#define MAX_SLOTS 1000000
-
 typedef struct EvaluatorState {
     Evaluator evaluator;
     Userdata *owner; // its value is a compiler that is not running, or nil
@@ -65,24 +63,14 @@ static Owned compile(String *source, String *chunk_name) {
     return rt_function(chunk);
 }
 
-// A loaded function keeps all its registers while it calls, where PUC Lua keeps only those below the
-// callee. So its depth is limited by the slots that PUC Lua would need, as well as by bytes.
-static bool has_slots_left(void) {
-    size_t slots = 0;
-    bool has_loaded_code = false;
-    for (const Frame *frame = rt->frame; frame != NULL && slots < MAX_SLOTS; frame = frame->caller) {
-        const Instruction *in = rt_running_instruction(frame);
-        has_loaded_code |= in != NULL;
-        if (in == NULL)
-            slots += frame->map != NULL || frame->site == FRAME_BUILTIN;
-        else if (in->op != OP_TAIL_CALL)
-            slots += 1 + (in->op == OP_CALL ? (size_t)in->a / sizeof(Value) : 0);
-    }
-    return has_loaded_code && slots < MAX_SLOTS;
+// A loaded function keeps all its registers while it calls, where PUC Lua keeps only those below the callee.
+static size_t loaded_slots(const Frame *frame) {
+    const Instruction *in = rt_running_instruction(frame);
+    return in == NULL ? 0 : 1 + (in->op == OP_CALL ? (size_t)in->a / sizeof(Value) : 0);
 }
 
 void rt_feature_eval(void) {
-    rt->control->stacks.may_go_deeper = has_slots_left;
+    rt->control->stacks.loaded_slots = loaded_slots;
     Userdata *owner = rt_new_library_state("neap.evaluator", sizeof(EvaluatorState), 1);
     EvaluatorState *state = owner->bytes;
     *state = (EvaluatorState){.evaluator = {compile}, .owner = owner};

@@ -11,7 +11,7 @@
 #include "userdata.h"
 
 RT_INLINE void rt_visit_values(const Value *values, size_t count, Visitor visit, void *context) {
-    for (const Value *end = values + count; values < end; values++) visit(rt_load(values), context);
+    for (; count > 0; count--) visit(rt_load(values++), context);
 }
 
 RT_INLINE void rt_visit_table(Table *table, Visitor visit, void *context) {

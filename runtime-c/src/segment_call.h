@@ -15,6 +15,9 @@ RT_INLINE Segment *rt_take_spare(unsigned rank) {
 // PUC Lua has a separate limit and message for recursion through builtins and metamethods.
 bool rt_recurses_through_c(void);
 
+// Whether the running coroutine, which has had a segment of each rank, is still not as deep as PUC Lua goes.
+bool rt_deserves_more_stack(void);
+
 // Raises "stack overflow".
 Value rt_raise_overflow(Value unused);
 

@@ -6,7 +6,6 @@
 #define CACHE_LINE 64
 #define DEEP_RANK 3
 #define LARGEST_RANK (RT_RESERVE_RANK - 1)
-#define MOST_LARGEST 7 // in one coroutine, which then has about 1 GiB
 
 // `gap` bytes at the top stay unused.
 static Segment *map_segment(unsigned rank, size_t gap) {
@@ -27,13 +26,9 @@ static Segment *spare_or_new(unsigned rank) {
     return segment;
 }
 
-// A spare settles it, so that calls back and forth across the boundary do not each ask.
+// A spare settles it, so that calls back and forth across the boundary do not each walk the stack.
 static bool may_have_another_largest(const StackPool *pool) {
-    if (pool->may_go_deeper == NULL || rt_recurses_through_c()) return false;
-    int count = 0;
-    for (const Segment *segment = rt->running->segment; segment != NULL; segment = segment->previous)
-        count += segment->rank == LARGEST_RANK;
-    return count < MOST_LARGEST && (pool->spares[LARGEST_RANK] != NULL || pool->may_go_deeper());
+    return !rt_recurses_through_c() && (pool->spares[LARGEST_RANK] != NULL || rt_deserves_more_stack());
 }
 
 // A deep stack maps the reserve in advance, so that recursion which runs out of address space, as in

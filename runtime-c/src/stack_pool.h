@@ -40,8 +40,9 @@ typedef struct StackPool {
     uint32_t home_count, next_shared;
     Segment *spares[RT_RESERVE_RANK + 1];
     Segment *homes[RT_MAX_HOMES];
-    // Asked when a coroutine has had a segment of each rank, whether it may have more. May be NULL.
-    bool (*may_go_deeper)(void);
+    // The slots of PUC Lua's stack that a loaded function's frame stands for, or 0 for another's. May be
+    // NULL.
+    size_t (*loaded_slots)(const Frame *frame);
 } StackPool;
 
 // What a passed test of the stack limit leaves; see stack.h.

@@ -1,5 +1,5 @@
 -- Frames that hold many temporaries go as deep as in PUC Lua, which nearly fills its stack with each of these.
--- skip in: native (its depth is bounded by the size of C frames)
+-- skip in: checked stress (under their memory checkers it takes gigabytes of stack)
 local function id(x) return x end
 local n
 
