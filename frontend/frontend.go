@@ -58,7 +58,7 @@ func Parse(chunkName string, source []byte) (*Chunk, error) {
 	chunk.parser, chunk.Main = p, p.mainFunction()
 	fault, last := p.resolver.run(chunk, &p.nodes), p.token
 	switch {
-	case fault != nil && (!last.isFailure() || fault.reached.offset < last.pos.offset):
+	case fault != nil && (!last.isFailure() || fault.precedes(last.pos, p.stopped)):
 		return nil, chunk.errorAt(int(fault.at.offset), chunk.lineAfter(fault.reached), fault.message)
 	case last.isFailure():
 		return nil, chunk.errorAt(int(last.pos.offset), int(last.pos.Line), last.text)

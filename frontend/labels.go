@@ -81,18 +81,19 @@ func (r *resolver) defineLabel(label *Label, reached Pos) {
 }
 
 // checkGotos reports the first goto that is left without a label at the end of a function.
-func (r *resolver) checkGotos(end Pos) {
+func (r *resolver) checkGotos(function *Function) {
 	var oldest pendingGoto
 	for _, waiting := range r.function.pending {
 		if len(waiting) > 0 && (oldest.node == nil || waiting[0].when < oldest.when) {
 			oldest = waiting[0]
 		}
 	}
+	end, cutShort := function.Last, !function.hasEnd()
 	switch node := oldest.node; {
 	case node == nil:
 	case node.Name == breakLabel:
-		r.reportAfter(node.First, end, fmt.Sprintf("break outside loop at line %d", node.Last.Line))
+		r.reportAfter(node.First, end, cutShort, fmt.Sprintf("break outside loop at line %d", node.Last.Line))
 	default:
-		r.reportAfter(node.First, end, fmt.Sprintf("no visible label '%s' for <goto> at line %d", node.Name, node.Last.Line))
+		r.reportAfter(node.First, end, cutShort, fmt.Sprintf("no visible label '%s' for <goto> at line %d", node.Name, node.Last.Line))
 	}
 }

@@ -19,6 +19,7 @@ type parser struct {
 	previous Pos   // of the one before
 	queue    [maxLookahead]token
 	queued   int
+	stopped  bool // the syntax error is the parser's, not the scanner's
 	skeleton skeleton
 	resolver resolver // kept here for its buffers
 }
@@ -29,7 +30,7 @@ var idleParsers = sync.Pool{New: func() any { return new(parser) }}
 func newParser(source string) *parser {
 	p := idleParsers.Get().(*parser)
 	p.prepare(len(source))
-	p.scanner, p.queued = newScanner(source), 0
+	p.scanner, p.queued, p.stopped = newScanner(source), 0, false
 	p.scanner.next(&p.token)
 	p.previous = p.token.pos
 	return p
@@ -82,7 +83,7 @@ func (p *parser) accept(kind tokenKind) bool {
 // stop ends the input at the current token, which carries the message unless it has one already.
 func (p *parser) stop(message string) {
 	if !p.token.isFailure() {
-		p.token.kind, p.token.text = tokenEOF, message
+		p.token.kind, p.token.text, p.stopped = tokenEOF, message, true
 	}
 }
 

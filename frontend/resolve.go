@@ -38,7 +38,7 @@ func (r *resolver) functionBody(node *Function) {
 	r.declare(node.Parameters.Bindings...)
 	r.statements(&node.Body)
 	r.closeBlock(mark)
-	r.checkGotos(node.Last)
+	r.checkGotos(node)
 	for _, v := range function.captured {
 		v.reach = function.parent
 	}
@@ -162,7 +162,7 @@ func (r *resolver) local(s *Local) {
 func (r *resolver) assignment(s *Assignment) {
 	for i, target := range s.Targets {
 		if name, ok := target.(*Name); ok {
-			r.checkWritable(name, name.Pos)
+			r.checkWritable(name, name.Pos, i == 0) // a name alone is no assignment
 		}
 		s.Targets[i] = r.expression(target)
 	}
@@ -183,16 +183,16 @@ func (r *resolver) functionStatement(s *FunctionStatement) {
 	}
 	r.functionBody(&s.Function)
 	if name, ok := written.(*Name); ok {
-		r.checkWritable(name, s.Last)
+		r.checkWritable(name, s.Last, !s.Function.hasEnd())
 	}
 	r.store(s.Name.Target)
 	nameFunction(&s.Function, s.Name.Target)
 }
 
 // checkWritable reports a store to a constant, which PUC Lua finds at the token after end.
-func (r *resolver) checkWritable(name *Name, end Pos) {
+func (r *resolver) checkWritable(name *Name, end Pos, cutShort bool) {
 	if v := r.visible[name.Text]; v != nil && v.Attribute != NoAttribute {
-		r.reportAfter(name.Pos, end, "attempt to assign to const variable '"+name.Text+"'")
+		r.reportAfter(name.Pos, end, cutShort, "attempt to assign to const variable '"+name.Text+"'")
 	}
 }
 

@@ -26,6 +26,17 @@ type fault struct {
 	at      Pos // what is wrong
 	reached Pos // where a one-pass compiler finds out
 	message string
+	// cutShort says that a syntax error at reached would belong to the construct at fault.
+	cutShort bool
+}
+
+// precedes reports whether a one-pass compiler meets the fault before a syntax error.
+// It scans a token, checks the names before it, and only then asks whether the token fits.
+func (f *fault) precedes(syntaxError Pos, wasScanned bool) bool {
+	if f.reached.offset == syntaxError.offset {
+		return wasScanned && !f.cutShort && f.at.offset < syntaxError.offset
+	}
+	return f.reached.offset < syntaxError.offset
 }
 
 // functionScope is a function that is being resolved.
@@ -66,8 +77,10 @@ func (r *resolver) report(at, reached Pos, message string) {
 }
 
 // reportAfter reports a fault that shows at the token after end.
-func (r *resolver) reportAfter(at, end Pos, message string) {
-	r.report(at, tokenAfter(r.source, end).pos, message)
+func (r *resolver) reportAfter(at, end Pos, cutShort bool, message string) {
+	if r.fault == nil {
+		r.fault = &fault{at: at, reached: tokenAfter(r.source, end).pos, message: message, cutShort: cutShort}
+	}
 }
 
 func (r *resolver) reportLimit(at Pos, function *functionScope, what string, limit int) {

@@ -119,6 +119,9 @@ type Function struct {
 	Upvalues []*Binding // the outer variables that it or its inner functions name, by first mention
 }
 
+// hasEnd reports whether an "end" was read for the function. The main one has none.
+func (f *Function) hasEnd() bool { return f.Body.Last.offset < f.Last.offset }
+
 // Parameters is a parameter list with its parentheses. Name resolution adds a method's self.
 type Parameters struct {
 	Bindings []*Binding
