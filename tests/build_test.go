@@ -37,6 +37,15 @@ func TestExecutableBehavesAsTheScript(t *testing.T) {
 	}
 }
 
+// The paths are written once in Go and once in C, and a failed require prints them.
+func TestBothModesHaveTheSameDefaultPaths(t *testing.T) {
+	t.Parallel()
+	suite.Slow(t)
+	f := newFolder(t, map[string]string{"paths.lua": "print(package.path, package.cpath)"})
+	const unset = "unset LUA_PATH LUA_CPATH LUA_PATH_5_4 LUA_CPATH_5_4; "
+	f.shell(unset + "neap build paths.lua; ./paths").prints(f.shell(unset + "neap run paths.lua").exits(0).stdout)
+}
+
 func TestBuildErrors(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{
