@@ -22,21 +22,17 @@ func explainCommand() *cobra.Command {
 		ValidArgsFunction: completeLuaFiles,
 		RunE: func(command *cobra.Command, files []string) error {
 			options.Files = files
-			report, err := build.Explain(options)
+			explanation, err := build.Explain(options)
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
-				return json.NewEncoder(command.OutOrStdout()).Encode(report)
+				return json.NewEncoder(command.OutOrStdout()).Encode(explanation.Report)
 			case asHTML:
-				c, err := build.Dump("c", options)
-				if err != nil {
-					return err
-				}
-				return explain.WritePage(command.OutOrStdout(), report, c)
+				return explain.WritePage(command.OutOrStdout(), explanation.Report, explanation.C())
 			}
 			output := bufio.NewWriter(command.OutOrStdout())
-			report.WriteText(output)
+			explanation.Report.WriteText(output)
 			return output.Flush()
 		},
 	}

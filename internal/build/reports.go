@@ -1,12 +1,9 @@
 package build
 
-import (
-	"github.com/neap-lua/neap/internal/native"
-	"github.com/neap-lua/neap/ownership/fates"
-)
+import "github.com/neap-lua/neap/internal/native"
 
 // Explain reports what the ownership pass decides for a program and its modules.
-func Explain(options Options) (*fates.Report, error) {
+func Explain(options Options) (*native.Explanation, error) {
 	bundle, err := discover(options, nil)
 	if err != nil {
 		return nil, err

@@ -99,35 +99,50 @@ func (c *compilation) generate() *cgen.Output {
 	return cgen.Generate(c.Program.Program, cgen.Options{Statics: c.Statics, ManyStates: c.ManyStates, RecordsClosures: c.InspectsFrames})
 }
 
+// text returns all the C as one text.
+func (c *compilation) text() string {
+	var text strings.Builder
+	for _, file := range c.generate().Files {
+		text.WriteString(file.Text)
+	}
+	return text.String()
+}
+
 // Dump returns the IR as the pass with a name leaves it, or the C for the stage "c".
 func Dump(program *ir.Program, stage string, options Options) (string, error) {
-	var text strings.Builder
 	if stage == "c" {
-		output, err := Compile(program, options)
+		c, err := run(program, options, "owned")
 		if err != nil {
 			return "", err
 		}
-		for _, file := range output.Files {
-			text.WriteString(file.Text)
-		}
-		return text.String(), nil
+		return c.text(), nil
 	}
 	c, err := run(program, options, stage)
 	if c == nil {
 		return "", err
 	}
+	var text strings.Builder
 	for _, chunk := range program.Chunks() {
 		text.WriteString(chunk.String())
 	}
 	return text.String(), err
 }
 
+// Explanation is a report with the compilation that it describes.
+type Explanation struct {
+	Report   *fates.Report
+	compiled *compilation
+}
+
+// C generates the program's C.
+func (e *Explanation) C() string { return e.compiled.text() }
+
 // Explain reports what becomes of each closure, table and captured variable.
-func Explain(program *ir.Program, options Options) (*fates.Report, error) {
+func Explain(program *ir.Program, options Options) (*Explanation, error) {
 	survey := fates.Survey(program)
 	c, err := run(program, options, "owned")
 	if err != nil {
 		return nil, err
 	}
-	return survey.Report(program, c.escapes), nil
+	return &Explanation{survey.Report(program, c.escapes), c}, nil
 }

@@ -20,11 +20,11 @@ func explain(t *testing.T, source []byte, options native.Options) *fates.Report 
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := native.Explain(&ir.Program{Main: chunk}, options)
+	explanation, err := native.Explain(&ir.Program{Main: chunk}, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report
+	return explanation.Report
 }
 
 var disabling = regexp.MustCompile(`(?m)^-- disable: (.*)$`)
