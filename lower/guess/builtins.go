@@ -156,7 +156,7 @@ func (a *analysis) openLibraries() {
 	a.rawSet(a.globals.table, nameKey("load"), newBuiltin(loadStep, loadModel))
 	a.rawSet(a.globals.table, nameKey("_G"), a.globals.value())
 	for _, name := range slices.Sorted(maps.Keys(Constants)) {
-		a.rawSet(libraries["math"].table, nameKey(name), of(Constants[name].Type))
+		a.rawSet(libraries["math"].table, nameKey(name), ofConstant(Constants[name]))
 	}
 }
 

@@ -166,7 +166,7 @@ func (a *analysis) of(operand *ir.Value) value {
 	case c.Kind == ir.ConstBuiltin:
 		return a.builtins[c.Text].value()
 	default:
-		return of(operand.Type)
+		return ofConstant(operand)
 	}
 }
 
@@ -197,7 +197,7 @@ func (a *analysis) define(result *ir.Value, v value) {
 	if !result.Type.May(ir.TypeTable | ir.TypeFunction | ir.TypeString) {
 		v.vague = v.vague && result.Type&(result.Type-1) != 0
 	}
-	if result.Type&(result.Type-1) == 0 {
+	if result.Type&(result.Type-1) == 0 && !v.isInfinite {
 		v.types |= result.Type
 	}
 	a.changed = a.add(&a.current.values[result.ID], v.only(result.Type|ir.TypeFunction)) || a.changed
@@ -288,7 +288,11 @@ func (a *analysis) publish(f *function) {
 }
 
 func describe(v value) *ir.Guess {
-	guess := &ir.Guess{Types: v.types, Vague: v.vague || v.types == 0, Shape: commonShape(v)}
+	isMostlyInt := v.isInfinite && v.types&ir.TypeNumber == ir.TypeInt
+	if v.isInfinite {
+		v.types |= ir.TypeFloat
+	}
+	guess := &ir.Guess{MostlyInt: isMostlyInt, Types: v.types, Vague: v.vague || v.types == 0, Shape: commonShape(v)}
 	for _, o := range v.objects {
 		switch {
 		case o.function != nil:

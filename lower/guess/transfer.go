@@ -153,6 +153,7 @@ func (a *analysis) operate(in *ir.Instr, event string) value {
 		result.types |= ir.TypeString
 	default:
 		result.types |= arithmetic(in.Op, x, y)
+		result.isInfinite = result.isInfinite || x.isInfinite || y.isInfinite
 	}
 	return result
 }

@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"math"
 	"slices"
 
 	"github.com/neap-lua/neap/lower/ir"
@@ -11,15 +12,23 @@ const maxObjects = 24
 
 // value is a set of Lua values.
 type value struct {
-	types   ir.Type
-	vague   bool      // it also has values of which nothing is known
-	crowded bool      // it has tables or functions that are not listed
-	objects []*object // by number; never changed in place
+	types      ir.Type
+	vague      bool      // it also has values of which nothing is known
+	isInfinite bool      // it may also be math.huge, which says nothing about its other numbers
+	crowded    bool      // it has tables or functions that are not listed
+	objects    []*object // by number; never changed in place
 }
 
 var unknown = value{vague: true}
 
 func of(types ir.Type) value { return value{types: types} }
+
+func ofConstant(operand *ir.Value) value {
+	if math.IsInf(operand.Const.Float, 0) {
+		return value{isInfinite: true}
+	}
+	return of(operand.Type)
+}
 
 // object stands for all tables of one constructor, all closures of one function, or a builtin.
 type object struct {
@@ -44,6 +53,7 @@ func (v value) isUntraced() bool { return v.vague || v.crowded }
 
 // only returns the part of the value that is in a set of types.
 func (v value) only(types ir.Type) value {
+	v.isInfinite = v.isInfinite && types.May(ir.TypeFloat)
 	if v.types.Is(types) && types.May(ir.TypeTable|ir.TypeFunction) {
 		return v
 	}
@@ -57,7 +67,8 @@ func (v value) only(types ir.Type) value {
 
 // add widens *to, and reports whether that changed it.
 func (a *analysis) add(to *value, from value) bool {
-	changed := !from.types.Is(to.types) || from.vague && !to.vague || from.crowded && !to.crowded
+	changed := !from.types.Is(to.types) || from.vague && !to.vague || from.crowded && !to.crowded || from.isInfinite && !to.isInfinite
+	to.isInfinite = to.isInfinite || from.isInfinite
 	to.types, to.vague, to.crowded = to.types|from.types, to.vague || from.vague, to.crowded || from.crowded
 	if len(to.objects) == 0 && !to.crowded {
 		to.objects = from.objects

@@ -4,8 +4,9 @@ import "strings"
 
 // Guess is what a value is likely to be. Code that relies on one tests it first.
 type Guess struct {
-	Types Type
-	Vague bool // it may well be something else too
+	Types     Type
+	Vague     bool // it may well be something else too
+	MostlyInt bool // the only float among its numbers is math.huge
 	// What it is if it is a function. Both are empty where there are too many.
 	Functions []*Function
 	Builtins  []string // C symbols
@@ -28,6 +29,9 @@ func (g *Guess) String() string {
 	text := g.Types.String()
 	if g.Vague {
 		text += "|?"
+	}
+	if g.MostlyInt {
+		text += " mostly int"
 	}
 	for _, f := range g.Functions {
 		text += " " + f.Title()

@@ -94,6 +94,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_is_function":              {"rt_is_function", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_is_in_list":               {"rt_is_in_list", Pure, Operand{Bool, Borrowed}, []Operand{{Table, Borrowed}, {Int, Borrowed}}},
 		"rt_is_likely_float":          {"rt_is_likely_float", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},
+		"rt_is_likely_int":            {"rt_is_likely_int", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_is_list_position":         {"rt_is_list_position", Pure, Operand{Bool, Borrowed}, []Operand{{Int, Borrowed}}},
 		"rt_is_number":                {"rt_is_number", Pure, Operand{Bool, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_is_ordinary_metatable":    {"rt_is_ordinary_metatable", Pure, Operand{Bool, Borrowed}, []Operand{{Table, Borrowed}}},

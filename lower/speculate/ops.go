@@ -95,6 +95,9 @@ func (s *speculator) giveUnlessFailed(in, attempt *ir.Instr) {
 	if len(in.Results) > 0 && s.plan.soon[in.Result()] != 0 {
 		wanted = s.plan.soon[in.Result()]
 	}
+	if wanted == ir.TypeNumber {
+		attempt.Result().Guess = in.Result().Guess // for the tight copy
+	}
 	s.requireType(attempt.Result(), wanted)
 	s.give(in, attempt.Result())
 }

@@ -15,7 +15,7 @@ const maxTightLoop = 300
 const patience = 2
 
 // TightenLoops gives innermost loops over lists and floats a third copy, in which no list can
-// move or shrink. Its bounds are tested once, and a number of either kind is taken for a float:
+// move or shrink. Its bounds are tested once, and a number of either kind is taken for one:
 //
 //	for i = 1, n do                    if sum is a float and i is within a then
 //	  sum = sum + a[i]                   for i = i, min(n, #a) do
@@ -136,21 +136,30 @@ func (t *tightLoop) exitAt(in *ir.Instr) *ir.Block {
 	return t.exits[in]
 }
 
-// enter jumps to the top of the tight copy, where each number that changes is a float.
+// enter jumps to the top of the tight copy, where each number that changes is of its usual kind.
 func (t *tightLoop) enter(args []*ir.Value, otherwise *ir.Block) {
 	args = slices.Clone(args)
 	for i, param := range t.header.Params {
-		if param.Type == ir.TypeNumber && !t.isInvariant(param) && args[i].Type != ir.TypeFloat {
-			args[i] = t.requireFloat(args[i], otherwise)
+		if param.Type == ir.TypeNumber && !t.isInvariant(param) {
+			args[i] = t.requireKind(args[i], usualKind(param), otherwise)
 		}
 	}
 	t.Jump(t.copies[t.header], args...)
 }
 
-func (t *tightLoop) requireFloat(value *ir.Value, otherwise *ir.Block) *ir.Value {
-	t.Guard(t.Primitive("rt_is_likely_float", ir.TypeBool, value).Result(), otherwise)
-	narrow := t.Compute(ir.OpNarrow, ir.TypeFloat, value)
-	narrow.Mask = ir.TypeFloat
+// usualKind says what a number of either kind is taken for. Its integers are most often just
+// initial values, unless its floats are.
+func usualKind(number *ir.Value) ir.Type {
+	if number.Guess != nil && number.Guess.MostlyInt {
+		return ir.TypeInt
+	}
+	return ir.TypeFloat
+}
+
+func (t *tightLoop) requireKind(value *ir.Value, kind ir.Type, otherwise *ir.Block) *ir.Value {
+	t.Guard(t.Primitive("rt_is_likely_"+kind.String(), ir.TypeBool, value).Result(), otherwise)
+	narrow := t.Compute(ir.OpNarrow, kind, value)
+	narrow.Mask = kind
 	return narrow.Result()
 }
 
@@ -186,7 +195,7 @@ func (t *tightLoop) copyInstr(in *ir.Instr, isInEveryRound bool) {
 		t.Move(in.Results[0], ir.Bool(true))
 		t.Move(in.Results[1], bounded.Results[1])
 	case testsForNumber(in) && isInEveryRound && !t.isInvariant(in.Args[0]):
-		t.Move(in.Args[0], t.requireFloat(in.Args[0], t.exitAt(in)))
+		t.Move(in.Args[0], t.requireKind(in.Args[0], usualKind(in.Args[0]), t.exitAt(in)))
 		t.Move(in.Result(), ir.Bool(true))
 	case tightForms[in.Primitive] == "rt_item_at" && items != nil:
 		item := t.Primitive("rt_item_at", ir.TypeAny, in.Args[0], items, in.Args[1]).Result()

@@ -10,6 +10,7 @@
 RT_INLINE bool rt_is_in_list(Table *table, int64_t key) {
     return RT_LIKELY((uint64_t)key - 1 < table->length);
 }
+RT_INLINE bool rt_is_likely_int(Borrowed value) { return RT_LIKELY(value.tag == TAG_INT); }
 RT_INLINE bool rt_is_likely_float(Borrowed value) { return RT_LIKELY(value.tag == TAG_FLOAT); }
 
 // Distances are unsigned.

@@ -14,3 +14,6 @@ for _, item in ipairs(list) do
 end
 
 print(io.read()) --> nil|?
+
+local distances = { 0, math.huge }
+print(distances[#arg]) --> nil|number mostly int

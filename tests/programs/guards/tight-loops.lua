@@ -79,3 +79,16 @@ for _ = 1, 2 do
   show(shorten(shrinking, shrinking, 10), grow(growing, growing, 60), label(floats(18), 18))
   show(shiftObjects({ {}, {}, "a", {}, {} }, 5), shiftObjects({ {}, {}, {} }, 2))
 end
+
+local function relax(distances, weights)
+  local least = math.huge
+  for i = 1, #distances do
+    distances[i] = distances[i] + weights[i]
+    least = math.min(least, distances[i])
+  end
+  return least
+end
+for round = 1, 3 do
+  local distances = { math.huge, 4, 3, math.huge, math.huge, math.huge, 2, round }
+  show(relax(distances, { 1, 2, 3, 4, 5, 6, 7, 8 }), table.unpack(distances))
+end
