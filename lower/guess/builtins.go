@@ -272,8 +272,13 @@ func requireModel(a *analysis, _ list, how invocation) list {
 		if library := a.globals.fields[name]; library != nil {
 			return listOf(library.value)
 		}
+		return listOf(unknown, of(text))
 	}
-	return listOf(unknown, of(text))
+	found := value{vague: len(a.plugins) == 0}
+	for _, module := range a.plugins {
+		a.add(&found, a.resultsOf(module).at(0))
+	}
+	return listOf(found, of(text))
 }
 
 func loadModel(a *analysis, _ list, how invocation) list {

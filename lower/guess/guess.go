@@ -15,22 +15,24 @@ import (
 // function is the analysis of one function.
 type function struct {
 	*ir.Function
-	object   *object
-	values   []value
-	packs    map[*ir.Value]*list
-	reached  []bool
-	refined  []*refinement // by block
-	captures []place
-	args     list
-	results  list
-	callers  readers
-	calls    []call // as of its latest run
-	enqueued bool
+	object      *object
+	definitions ir.Definitions
+	values      []value
+	packs       map[*ir.Value]*list
+	reached     []bool
+	refined     []*refinement // by block
+	captures    []place
+	args        list
+	results     list
+	callers     readers
+	calls       []call // as of its latest run
+	enqueued    bool
 }
 
 type analysis struct {
 	functions map[*ir.Function]*function
 	modules   map[string]*function
+	plugins   []*function          // the modules that no call names, which a computed name is likely to find
 	texts     map[string]*function // the main function of each chunk, by its source code
 	cells     map[*ir.Variable]*place
 	statics   map[int]*place
@@ -40,7 +42,8 @@ type analysis struct {
 	named     map[string]*place // all that any table holds under each name
 	strays    map[string]*place // what untraced tables are given under each name
 
-	isAssigned map[string]bool // the names that some instruction stores to
+	makesOwnMetatables bool
+	isAssigned         map[string]bool // the names that some instruction stores to
 
 	globals, stringLibrary *object
 	objects                int
@@ -64,22 +67,29 @@ func Program(program *ir.Program, open bool) Frequencies {
 	}
 	a.openLibraries()
 	var functions []*function
+	isNamed := map[string]bool{}
 	for _, f := range program.Functions() {
+		definitions := f.Definitions()
 		state := &function{
-			Function: f, object: a.newObject(), values: make([]value, f.NumValues), packs: map[*ir.Value]*list{},
-			reached: make([]bool, len(f.Blocks)), refined: refinements(f), captures: make([]place, len(f.Captures)),
+			Function: f, definitions: definitions, object: a.newObject(), values: make([]value, f.NumValues), packs: map[*ir.Value]*list{},
+			reached: make([]bool, len(f.Blocks)), refined: refinements(f, definitions), captures: make([]place, len(f.Captures)),
 		}
 		state.object.function, a.functions[f] = state, state
 		functions = append(functions, state)
 		for _, in := range f.Instrs() {
 			if in.Op == ir.OpSet && in.Args[1].Const != nil {
 				a.isAssigned[in.Args[1].Const.Text] = true
+			} else if in.IsCall() && len(in.Args) == 2 && in.Args[1].Const != nil && isCalled(in, "require") {
+				isNamed[in.Args[1].Const.Text] = true
 			}
 		}
 	}
 	for _, chunk := range program.Chunks() {
 		main := a.functions[chunk.Functions[0]]
 		a.modules[chunk.Module], a.texts[chunk.Text] = main, main
+		if chunk.Module != "" && !isNamed[chunk.Module] {
+			a.plugins = append(a.plugins, main)
+		}
 		a.enter(main, anyNumberOf(of(ir.TypeString)))
 	}
 	a.solve()

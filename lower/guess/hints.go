@@ -1,6 +1,10 @@
 package guess
 
-import "github.com/neap-lua/neap/lower/ir"
+import (
+	"slices"
+
+	"github.com/neap-lua/neap/lower/ir"
+)
 
 // Event returns the name of the metamethod that an operation may call, or "".
 func Event(op ir.Op) string {
@@ -28,6 +32,7 @@ func (a *analysis) hint(in *ir.Instr) {
 		search := lookup{isMethod: in.Op == ir.OpMethod, isDry: true}
 		a.get(a.of(in.Args[0]), a.keyOf(in.Args[1]), &search)
 		in.Overloaded = search.callsHandler && (!search.foundOwn || search.isProxy)
+		in.ByClass = a.hasOwnMetatable(a.of(in.Args[0])) && a.stringLibrary.fields[a.keyOf(in.Args[1]).name] == nil
 		in.Inherited, in.Sometimes = search.foundInherited && !search.foundOwn, search.foundOwn
 	case in.Op == ir.OpSet:
 		a.hintStore(in)
@@ -46,6 +51,14 @@ func (a *analysis) hint(in *ir.Instr) {
 			in.Handler = describe(handler)
 		}
 	}
+}
+
+// hasOwnMetatable reports whether a value is likely to come from setmetatable(object, { __index = Class }).
+// If it cannot be traced, that goes by whether the program does so anywhere.
+func (a *analysis) hasOwnMetatable(v value) bool {
+	return v.isUntraced() && a.makesOwnMetatables || slices.ContainsFunc(v.objects, func(o *object) bool {
+		return o.table != nil && slices.ContainsFunc(o.metatable.objects, func(m *object) bool { return m.table != nil && m.isOwnMetatable })
+	})
 }
 
 func (a *analysis) hintOperator(in *ir.Instr) {

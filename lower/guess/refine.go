@@ -17,8 +17,8 @@ const maxRefinements = 12
 // refinements returns, by Block.ID, the tests that have been passed on every way to the block:
 //
 //	if type(factor) == "number" then return scale(vector, factor) end   -- factor is no table here
-func refinements(f *ir.Function) []*refinement {
-	definitions, incoming, dominators := f.Definitions(), f.Predecessors(), f.Dominators()
+func refinements(f *ir.Function, definitions ir.Definitions) []*refinement {
+	incoming, dominators := f.Predecessors(), f.Dominators()
 	known := make([]*refinement, len(f.Blocks))
 	for _, block := range f.Blocks[1:] {
 		known[block.ID] = known[dominators[block.ID]]

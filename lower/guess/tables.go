@@ -16,11 +16,12 @@ type table struct {
 	metatable place
 	watchers  readers // those that depend on which fields there are, and on whether it is lost
 
-	shape      []string // the keys that it gets at once
-	grows      bool     // it may get other keys than those and numbers
-	gainsItems bool
-	isLost     bool
-	isLibrary  bool // the globals or a standard library, which lookups by name pass over
+	shape          []string // the keys that it gets at once
+	grows          bool     // it may get other keys than those and numbers
+	gainsItems     bool
+	isLost         bool
+	isOwnMetatable bool // it is made often, with just an __index
+	isLibrary      bool // the globals or a standard library, which lookups by name pass over
 }
 
 // key is a name, or a set of values.
@@ -85,6 +86,8 @@ func (a *analysis) construct(in *ir.Instr) *object {
 	if site == nil {
 		site = a.newTable()
 		a.sites[in], site.shape = site, a.keysSetAtOnce(in)
+		site.isOwnMetatable = !a.block.Once && slices.Equal(in.Keys, []string{"__index"})
+		a.makesOwnMetatables = a.makesOwnMetatables || site.isOwnMetatable
 	}
 	for i, arg := range in.Args {
 		if i < len(in.Keys) {

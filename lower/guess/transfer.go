@@ -91,7 +91,32 @@ func (a *analysis) give(results list) {
 }
 
 func (a *analysis) callAt(in *ir.Instr) list {
-	return a.call(a.of(in.Args[0]), a.listFrom(in, 1), invocation{at: in, weight: 1})
+	callee, args := a.of(in.Args[0]), a.listFrom(in, 1)
+	method := a.current.definitions.Of(a.current.definitions.Root(in.Args[0]), ir.OpMethod)
+	if method == nil || len(callee.objects) == 0 || len(args.at(0).objects) < 2 {
+		return a.call(callee, args, invocation{at: in, weight: 1})
+	}
+	var results list
+	receivers := a.receiversByMethod(args.at(0), a.keyOf(method.Args[1]))
+	for _, o := range callee.objects {
+		self := args.at(0)
+		self.objects = receivers[o]
+		how := invocation{at: in, weight: 1 / float64(len(callee.objects))}
+		a.addList(&results, a.call(o.value(), args.after(1).prefixed(self), how))
+	}
+	return results
+}
+
+// receiversByMethod sorts objects by what they find under a key, so that the method of one
+// class is not taken to meet the objects of another.
+func (a *analysis) receiversByMethod(receiver value, name key) map[*object][]*object {
+	receivers := map[*object][]*object{}
+	for _, o := range receiver.objects {
+		for _, method := range a.get(o.value(), name, &lookup{isMethod: true}).objects {
+			receivers[method] = append(receivers[method], o)
+		}
+	}
+	return receivers
 }
 
 // invocation is where a call comes from.

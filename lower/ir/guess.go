@@ -21,6 +21,7 @@ type Hint struct {
 	HandlerOwner int    // that operand, from 0
 	Sometimes    bool   // the metamethod may well not be due
 	Inherited    bool   // a key that is found through __index
+	ByClass      bool   // a key that is inherited through a metatable of the object's own
 	Scalars      bool   // a store to a place that holds only numbers and booleans
 	KeepsSize    bool   // a new table that does not grow
 }

@@ -214,6 +214,7 @@ var table = sync.OnceValue(func() map[string]*Primitive {
 		"rt_try_get_metatable":        {"rt_try_get_metatable", Pure, Operand{Value, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_try_get_metatable_slowly": {"rt_try_get_metatable_slowly", Pure, Operand{Value, Borrowed}, []Operand{{Value, Borrowed}}},
 		"rt_try_get_method":           {"rt_try_get_method", Pure, Operand{Value, Borrowed}, []Operand{{Value, Borrowed}, {MethodCache, Borrowed}}},
+		"rt_try_get_method_by_class":  {"rt_try_get_method_by_class", Pure, Operand{Value, Borrowed}, []Operand{{Value, Borrowed}, {MethodCache, Borrowed}}},
 		"rt_try_get_method_slowly":    {"rt_try_get_method_slowly", Pure, Operand{Value, Borrowed}, []Operand{{Value, Borrowed}, {MethodCache, Borrowed}}},
 		"rt_try_get_named":            {"rt_try_get_named", Pure, Operand{Value, Borrowed}, []Operand{{Table, Borrowed}, {String, Borrowed}}},
 		"rt_try_get_present_item":     {"rt_try_get_present_item", Pure, Operand{Value, Borrowed}, []Operand{{Table, Borrowed}, {Int, Borrowed}}},

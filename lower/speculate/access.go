@@ -58,7 +58,11 @@ func (s *speculator) get(in *ir.Instr) bool {
 		s.give(in, guess.Builtin("string."+name))
 		return true
 	case isNamed && !in.Overloaded && (in.Inherited || in.Op == ir.OpMethod && !isTable):
-		try("rt_try_get_method", object)
+		if in.ByClass {
+			try("rt_try_get_method_by_class", object)
+		} else {
+			try("rt_try_get_method", object)
+		}
 	case !isTable:
 		return false
 	case isNamed:

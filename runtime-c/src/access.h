@@ -76,6 +76,28 @@ RT_INLINE bool rt_method_cache_fits(const MethodCache *cache, Borrowed object) {
                : object.tag == TAG_STRING && cache->shape == &rt_string_shape;
 }
 
+// What a method cache knows a metatable by that one object has, as in
+// `setmetatable(object, { __index = Class })`: its class, if that is a table, and otherwise itself.
+RT_INLINE const void *rt_class_identity(const Table *metatable) {
+    if (RT_UNLIKELY(metatable->shape->after_index == 0)) return metatable;
+    const Value *handler = &metatable->slots[metatable->shape->after_index - 1];
+    return RT_LIKELY(handler->tag == TAG_TABLE) ? (const void *)((const char *)handler->as.table + 1)
+                                                : metatable;
+}
+
+// For objects that are likely to have a metatable each.
+RT_INLINE Borrowed rt_try_get_method_by_class(Borrowed object, MethodCache *cache) {
+    if (RT_LIKELY(object.tag == TAG_TABLE && object.as.table->shape == cache->shape)) {
+        const Table *metatable = object.as.table->metatable;
+        if (RT_LIKELY(metatable != NULL &&
+                      (rt_class_identity(metatable) == cache->metatable || metatable == cache->metatable))) {
+            Value method = rt_cached_method(cache);
+            if (RT_LIKELY(method.tag != TAG_NIL)) return method;
+        }
+    }
+    return rt_try_get_method_slowly(object, cache);
+}
+
 RT_INLINE Borrowed rt_try_get_method(Borrowed object, MethodCache *cache) {
     if (RT_LIKELY(rt_method_cache_fits(cache, object))) {
         Value method = rt_cached_method(cache);

@@ -55,9 +55,7 @@ RT_INLINE bool is_private(const Table *metatable) {
 
 // What caches know a metatable by. Private ones with the same __index table are all alike.
 RT_INLINE const void *identity(const Table *metatable) {
-    if (!is_private(metatable) || metatable->shape->after_index == 0) return metatable;
-    const Value *handler = &metatable->slots[metatable->shape->after_index - 1];
-    return handler->tag == TAG_TABLE ? (const void *)((const char *)handler->as.table + 1) : metatable;
+    return is_private(metatable) ? rt_class_identity(metatable) : metatable;
 }
 
 RT_NOINLINE Borrowed rt_inherit(Table *metatable, Borrowed key) {
@@ -171,36 +169,29 @@ static RT_NOINLINE Borrowed find_method(Borrowed object, MethodCache *cache) {
                     : inherit_method(table->shape, table->metatable, cache);
 }
 
-static RT_NOINLINE Borrowed refill_method_cache(Borrowed object, MethodCache *cache) {
-    Table *table = object.as.table;
-    const Shape *shape = table->shape;
-    if (RT_UNLIKELY(table->metatable == NULL)) return find_method(object, cache);
-    const void *known_as = identity(table->metatable);
-    if (cache->shape != shape || cache->metatable != known_as) {
-        const MethodCache *shared = shared_cache(shape, known_as, cache->key);
-        if (!holds(shared, shape, known_as, cache->key)) return find_method(object, cache);
-        fill_method_cache(cache, shape, known_as, shared->place);
-    }
-    // An object that is called very often earns a cache that generated code can hit.
-    if (known_as != table->metatable && RT_UNLIKELY(++rt->private_lookups % PRIVATE_LOOKUPS_PER_WATCH == 0))
-        table->metatable->header.extra |= TABLE_WATCHED;
-    Value method = rt_cached_method(cache);
-    return RT_LIKELY(method.tag != TAG_NIL) ? method : find_method(object, cache);
-}
-
 // A site that sees several classes seldom changes its own cache, and serves the others from the shared ones.
 Borrowed rt_try_get_method_slowly(Borrowed object, MethodCache *cache) {
-    if (RT_UNLIKELY(object.tag != TAG_TABLE)) return find_method(object, cache);
+    if (RT_UNLIKELY(object.tag != TAG_TABLE)) {
+        Value method = rt_method_cache_fits(cache, object) ? rt_cached_method(cache) : rt_nil();
+        return method.tag != TAG_NIL ? method : find_method(object, cache);
+    }
     Table *table = object.as.table;
     const Shape *shape = table->shape;
     if (shape == cache->own_shape && RT_LIKELY(table->slots[cache->own_slot].tag != TAG_NIL))
         return rt_load(&table->slots[cache->own_slot]);
     if (RT_UNLIKELY(rt_is_dictionary(table))) return rt_get_dictionary_field(table, cache->key);
-    const MethodCache *shared = shared_cache(shape, table->metatable, cache->key);
-    if (holds(shared, shape, table->metatable, cache->key) &&
-        RT_LIKELY(++cache->misses % MISSES_PER_REFILL != 0)) {
-        Value method = rt_cached_method(shared);
-        if (RT_LIKELY(method.tag != TAG_NIL)) return method;
+    if (RT_UNLIKELY(table->metatable == NULL)) return find_method(object, cache);
+    const void *known_as = identity(table->metatable);
+    const MethodCache *found = cache;
+    if (cache->shape != shape || cache->metatable != known_as) {
+        found = shared_cache(shape, known_as, cache->key);
+        if (RT_UNLIKELY(!holds(found, shape, known_as, cache->key))) return find_method(object, cache);
+        if (RT_UNLIKELY(++cache->misses % MISSES_PER_REFILL == 0))
+            fill_method_cache(cache, shape, known_as, found->place);
+    } else if (RT_UNLIKELY(++rt->private_lookups % PRIVATE_LOOKUPS_PER_WATCH == 0)) {
+        // An object that is called very often earns a cache that any generated code can hit.
+        table->metatable->header.extra |= TABLE_WATCHED;
     }
-    return refill_method_cache(object, cache);
+    Value method = rt_cached_method(found);
+    return RT_LIKELY(method.tag != TAG_NIL) ? method : find_method(object, cache);
 }

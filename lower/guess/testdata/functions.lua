@@ -16,3 +16,12 @@ local function describe(value)
 end
 describe(square)
 describe("square")
+
+local Cat, Dog = { __index = {} }, { __index = {} }
+function Cat.__index:show()
+  print(self) --> nil|table {lives}
+end
+function Dog.__index:show()
+  print(self.tricks) --> nil|float
+end
+for _, pet in ipairs { setmetatable({ lives = 9 }, Cat), setmetatable({ tricks = 2.5 }, Dog) } do pet:show() end
