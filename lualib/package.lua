@@ -121,8 +121,8 @@ local function find_file(name, field)
   return pass(search_path(name, path, ".", host.separator))
 end
 
-local function fail_to_load(name, file, problem)
-  error("error loading module '" .. name .. "' from file '" .. file .. "':\n\t" .. problem, 3)
+local function loading_error(name, file, problem)
+  return "error loading module '" .. name .. "' from file '" .. file .. "':\n\t" .. problem
 end
 
 -- Module "a.b-v2" is opened by luaopen_a_b or, failing that, by luaopen_v2.
@@ -151,7 +151,7 @@ local function search_lua(...)
   local file, problem = find_file(name, "path")
   if not file then return problem end
   chunk, problem = load_file(file)
-  if not chunk then fail_to_load(name, file, problem) end
+  if not chunk then error(loading_error(name, file, problem), 2) end
   return chunk, file
 end
 
@@ -162,7 +162,7 @@ local function search_c(...)
   local file, problem = find_file(name, "cpath")
   if not file then return problem end
   opener, problem = find_opener(file, name)
-  if not opener then fail_to_load(name, file, problem) end
+  if not opener then error(loading_error(name, file, problem), 2) end
   return opener, file
 end
 
@@ -175,7 +175,7 @@ local function search_c_root(...)
   if not file then return tried end
   local opener, problem, stage = find_opener(file, name)
   if opener then return opener, file end
-  if stage ~= "init" then fail_to_load(name, file, problem) end
+  if stage ~= "init" then error(loading_error(name, file, problem), 2) end
   return "no module '" .. name .. "' in file '" .. file .. "'"
 end
 
