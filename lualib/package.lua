@@ -4,7 +4,7 @@
 -- what the host provides:
 --
 --   loaded, preload            the tables package.loaded and package.preload
---   error, select, type, find, gsub, sub, load, setmetatable
+--   error, select, type, find, sub, load, setmetatable
 --                              the standard functions of those names
 --   type_name(value)           the type as argument errors give it, __name included
 --   read_file(name or nil)     the bytes of a file or of standard input; or nil and a
@@ -22,7 +22,7 @@
 -- of them makes a tail call to code that may look at the stack.
 local host = ...
 local error, select, type = host.error, host.select, host.type
-local find, gsub, sub = host.find, host.gsub, host.sub
+local find, sub = host.find, host.sub
 local loaded, preload = host.loaded, host.preload
 
 local package = { loaded = loaded, preload = preload, config = host.separator .. "\n;\n?\n!\n-\n" }
@@ -40,9 +40,14 @@ local function pass(...)
   return ...
 end
 
--- Replaces each `old` in `text` with `new`. Neither is a pattern.
+-- Replaces each `old` in `text` with `new`. Neither is a pattern, and `old` is not empty.
 local function replace(text, old, new)
-  return (gsub(text, gsub(old, "%W", "%%%0"), (gsub(new, "%%", "%%%%"))))
+  local replaced, start = "", 1
+  while true do
+    local first, last = find(text, old, start, true)
+    if not first then return replaced .. sub(text, start) end
+    replaced, start = replaced .. sub(text, start, first - 1) .. new, last + 1
+  end
 end
 
 -- A ";;" in the environment's path stands for the default one.

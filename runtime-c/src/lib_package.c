@@ -1,6 +1,8 @@
 // The primitives on which lualib/package.lua builds the package library.
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "file.h"
 #include "package.h"
@@ -52,9 +54,7 @@ RT_BUILTIN(host, read_file) {
 }
 
 RT_BUILTIN(host, is_readable) {
-    FILE *file = fopen(rt_check_string(args, 1)->bytes, "r");
-    if (file) fclose(file);
-    return rt_bool(file != NULL);
+    return rt_bool(faccessat(AT_FDCWD, rt_check_string(args, 1)->bytes, R_OK, AT_EACCESS) == 0);
 }
 
 RT_BUILTIN(host, bundled) {
@@ -84,14 +84,11 @@ RT_BUILTIN(host, loadlib) {
 }
 
 static const LibraryEntry primitives[] = {
-    RT_ENTRY(base, error),        RT_ENTRY(base, select),
-    RT_ENTRY(base, type),         RT_ENTRY(base, load),
-    RT_ENTRY(string, find),       RT_ENTRY(string, gsub),
-    RT_ENTRY(string, sub),        RT_ENTRY(os, getenv),
-    RT_ENTRY(host, type_name),    RT_ENTRY(host, read_file),
-    RT_ENTRY(host, is_readable),  RT_ENTRY(host, bundled),
-    RT_ENTRY(host, built_in),     RT_ENTRY(host, loadlib),
-    RT_ENTRY(base, setmetatable), {NULL, NULL},
+    RT_ENTRY(base, error),       RT_ENTRY(base, select),       RT_ENTRY(base, type),
+    RT_ENTRY(base, load),        RT_ENTRY(string, find),       RT_ENTRY(string, sub),
+    RT_ENTRY(os, getenv),        RT_ENTRY(host, type_name),    RT_ENTRY(host, read_file),
+    RT_ENTRY(host, is_readable), RT_ENTRY(host, bundled),      RT_ENTRY(host, built_in),
+    RT_ENTRY(host, loadlib),     RT_ENTRY(base, setmetatable), {NULL, NULL},
 };
 
 void rt_open_package(void) {

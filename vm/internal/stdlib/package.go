@@ -40,7 +40,6 @@ func (h *Host) OpenPackage(t *machine.Thread) *machine.Table {
 		newTypeNames().native(),
 		{Name: "load", Call: baseLoad},
 		{Name: "find", Call: search.find},
-		{Name: "gsub", Call: search.gsub},
 		{Name: "sub", Call: stringSub, Quick: quickSub},
 		{Name: "type_name", Call: typeName},
 		{Name: "read_file", Call: h.readFile},
