@@ -178,7 +178,6 @@ RT_INLINE Results next_pair(Arguments args) {
     if (!rt_argument_is(args, 1, TAG_TABLE)) return rt_failure();
     Table *table = args.items[0].as.table;
     Value key = rt_argument(args, 2), value;
-    if (RT_UNLIKELY(key.tag == TAG_FLOAT) && rt_try_integer(key).tag == TAG_INT) return rt_failure();
     int64_t position = rt_table_position_after(table, key);
     if (position < 0) return rt_failure();
     if (rt_table_next(table, position, &key, &value) < 0) return rt_nil();

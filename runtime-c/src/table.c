@@ -177,7 +177,6 @@ int64_t rt_table_next_entry(Table *table, int64_t position, Value *key, Value *v
 
 int64_t rt_table_position_after(Table *table, Borrowed key) {
     if (key.tag == TAG_NIL) return 0;
-    key = normal_key(key);
     uint64_t index = key.tag == TAG_INT ? (uint64_t)key.as.integer - 1 : UINT64_MAX;
     if (index < table->length) return key.as.integer;
     if (rt_is_dictionary(table)) {

@@ -177,7 +177,7 @@ RT_INLINE int64_t rt_table_next(Table *table, int64_t position, Value *key, Valu
     return position;
 }
 
-// The position after a key, where nil is before the first; -1 if the table never had it.
+// The position after a key, where nil is before the first; -1 if the table never had it, as with 3.0 for 3.
 int64_t rt_table_position_after(Table *table, Borrowed key);
 
 #endif

@@ -23,3 +23,8 @@ end
 for _ = 1, 2 do print(pick("a", nil, "c")) end
 for i = -4, 4 do io.write("[", ("abc"):sub(i, i), " ", tostring((("abc"):byte(i))), "]") end
 print()
+
+for _ = 1, 2 do
+  print(pcall(function() for key in next, { 1, 2, 3, 4 }, 3.0 do print(key) end end))
+  print(pcall(function() local key = next({ 1, 2, 3, 4 }, 3.0); return key end))
+end
