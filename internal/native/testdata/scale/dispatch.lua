@@ -9,7 +9,7 @@ function Run(n)
   -- repeat
   ::sTHIS::
   a, b = a + THIS, b ~ a
-  if a & 3 == 1 then goto sLAST end
+  if a < n then goto sLAST end
   -- end
   return a, b
 end
