@@ -12,6 +12,7 @@
 
 #define LEAST_GROWTH ((size_t)256 << 10)
 #define LEAST_FINALIZER_GROWTH 128 // they often stand for something scarcer than memory, such as open files
+#define STRESS_STEPS 10000         // that NEAP_STRESS takes before it lets allocations pass
 #define STEP_BYTES ((int64_t)16 << 10) // of allocation between the steps of a collection
 #define LARGE_HEAP ((size_t)16 << 20)
 #define MAX_FRUITLESS 7
@@ -57,10 +58,11 @@ void rt_open_collector(void) {
 static int64_t headroom(const Collector *collector) {
     int64_t since_step = (int64_t)(rt_allocated_bytes() - collector->allocated_at_step);
 #ifdef RT_CHECKED
-    // At first after every allocation; less often in a long run or a large heap, so that tests end.
-    if (collector->stress > 0)
-        return collector->stress_steps / 16 + (int64_t)(rt_heap_bytes() >> 20 ? rt_heap_bytes() / 8 : 0) -
-               since_step;
+    // After every allocation; less often only in a long run or a large heap, so that tests end.
+    if (collector->stress > 0) {
+        int64_t excess = collector->stress_steps > STRESS_STEPS ? collector->stress_steps - STRESS_STEPS : 0;
+        return excess / 16 + (int64_t)(rt_heap_bytes() >> 20 ? rt_heap_bytes() / 8 : 0) - since_step;
+    }
 #endif
     if (collector->phase != PHASE_IDLE) return STEP_BYTES - since_step;
     if (collector->finalizers.count > collector->finalizer_threshold) return -1;
