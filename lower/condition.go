@@ -7,6 +7,8 @@ package lower
 //	                                yes: r = b;            other: r = c
 
 import (
+	"slices"
+
 	"github.com/neap-lua/neap/frontend"
 	"github.com/neap-lua/neap/lower/ir"
 )
@@ -63,8 +65,8 @@ func ordered(truth bool, match, other *label) (ifTrue, ifFalse *label) {
 	return other, match
 }
 
-// logical evaluates "and" or "or" to a value.
-func (b *builder) logical(e *frontend.Logical, to destination) *ir.Value {
+// logical evaluates "and" or "or" to a value. It has the name of its last operand if no other can be the result.
+func (b *builder) logical(e *frontend.Logical, to destination) operand {
 	if to.value == nil {
 		to = b.temporary()
 	}
@@ -72,9 +74,29 @@ func (b *builder) logical(e *frontend.Logical, to destination) *ir.Value {
 	for _, part := range e.Operands[:last] {
 		b.finishIf(e.IsOr, part, to, done)
 	}
-	b.operand(e.Operands[last], to)
+	result := operand{value: to.value, name: b.operand(e.Operands[last], to).name}
 	b.place(done)
-	return to.value
+	if anyMayBe(e.IsOr, e.Operands[:last]) {
+		result.name = ir.Name{}
+	}
+	return result
+}
+
+// anyMayBe reports whether one of some expressions may have a truth, as far as their literals tell.
+func anyMayBe(truth bool, expressions []frontend.Expr) bool {
+	return slices.ContainsFunc(expressions, func(e frontend.Expr) bool {
+		switch e := withoutParens(e).(type) {
+		case *frontend.Literal:
+			return e.IsTrue() == truth
+		case *frontend.Logical:
+			if e.IsOr == truth {
+				return anyMayBe(truth, e.Operands)
+			}
+			return anyMayBe(truth, e.Operands[len(e.Operands)-1:])
+		default:
+			return true
+		}
+	})
 }
 
 // finishIf evaluates e. If its truth is the given one, it is the result and

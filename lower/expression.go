@@ -84,7 +84,7 @@ func (b *builder) leaf(e frontend.Expr, to destination) operand {
 	case *frontend.Unary:
 		result.value = b.unary(e, to)
 	case *frontend.Logical:
-		result.value = b.logical(e, to)
+		result = b.logical(e, to)
 	case *frontend.Concat:
 		result.value = b.concat(e, to)
 	case *frontend.Table:
