@@ -51,7 +51,7 @@ type Options struct {
 	RecordsClosures bool
 }
 
-// unitSize is the number of instructions after which a chunk goes on in another
+// unitSize bounds the instructions of a unit of several functions. A chunk goes on in another
 // unit, so that large chunks compile in parallel.
 const unitSize = 2500
 
@@ -107,13 +107,15 @@ func (p *program) unitFor(chunk *ir.Chunk, isFast bool, blocks []*ir.Block) *uni
 	if isFast {
 		open, kind = &p.open[1], "fast"
 	}
-	if *open == nil || (*open).size >= unitSize {
+	size := 0
+	for _, block := range blocks {
+		size += len(block.Instrs)
+	}
+	if *open == nil || (*open).size > 0 && (*open).size+size > unitSize {
 		*open = &unit{program: p, name: p.names.unique(p.names.chunks[chunk] + "_" + kind), isFast: isFast}
 		p.units = append(p.units, *open)
 	}
-	for _, block := range blocks {
-		(*open).size += len(block.Instrs)
-	}
+	(*open).size += size
 	return *open
 }
 
