@@ -19,12 +19,28 @@ local COMPARE = { ["=="] = OP.EQ, ["~="] = OP.EQ, ["<"] = OP.LT, [">"] = OP.LT, 
 
 local generators = {}
 
+-- Whether a node may have a truth, as far as its constants tell.
+local function may_be(truth, node)
+  while node.kind == "logical" do
+    if (node.operator == "or") ~= truth then
+      node = node.right
+    elseif may_be(truth, node.right) then
+      return true
+    else
+      node = node.left
+    end
+  end
+  return node.kind ~= "constant" or (not node.value) ~= truth
+end
+
 -- What error messages call the value of a node, if anything.
 local function describe(node)
   local kind = node.kind
   if kind == "local" or kind == "upvalue" then
     if not node.description then node.description = kind .. " '" .. node.name .. "'" end
     return node.description
+  elseif kind == "logical" then
+    return not may_be(node.operator == "or", node.left) and describe(node.right)
   elseif kind == "constant" then
     return node.is_string and "constant '" .. node.value .. "'"
   elseif kind == "field" or kind == "index" then
