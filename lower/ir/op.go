@@ -101,5 +101,8 @@ func (op Op) IsArithmetic() bool { return op >= OpAdd && op <= OpBitNot }
 // IsBitwise reports whether it is one of those that work on integers alone.
 func (op Op) IsBitwise() bool { return op >= OpBitAnd && op <= OpShiftRight || op == OpBitNot }
 
+// IsComparison reports whether it is one of those that give a boolean, whatever their metamethod does.
+func (op Op) IsComparison() bool { return op >= OpEqual && op <= OpLessEqual }
+
 // HasMetamethod reports whether it is an operator that a metamethod can define.
 func (op Op) HasMetamethod() bool { return op >= OpAdd && op <= OpLessEqual && op != OpNot }

@@ -31,7 +31,7 @@ func (n *inliner) callHandler(e *ssa.Emitter, in *ir.Instr) bool {
 	if e.At = call; !n.expand(e, call) {
 		e.Append(call)
 	}
-	if in.Op == ir.OpEqual || in.Op == ir.OpLess || in.Op == ir.OpLessEqual {
+	if in.Op.IsComparison() {
 		e.Append(in.Derive(ir.OpNot, slices.Clone(in.Results), e.Compute(ir.OpNot, ir.TypeBool, call.Result()).Result()))
 	}
 	if join != nil {
@@ -68,7 +68,7 @@ func handlerCall(e *ssa.Emitter, in *ir.Instr, handler *ir.Value) *ir.Instr {
 	switch {
 	case len(in.Args) == 1:
 		call.Args = append(call.Args, in.Args[0])
-	case in.Op == ir.OpEqual || in.Op == ir.OpLess || in.Op == ir.OpLessEqual:
+	case in.Op.IsComparison():
 		call.Results[0] = e.Value(ir.TypeAny)
 	}
 	return call

@@ -34,7 +34,7 @@ func LoopTailCycles(p *Program) {
 	}
 	for _, f := range functions {
 		if sizes[cycles[f]] <= maxTailCycle && slices.ContainsFunc(f.Blocks, func(block *ir.Block) bool {
-			return slices.ContainsFunc(likelyTailCallees(f, block), func(callee *ir.Function) bool { return cycles[callee] == cycles[f] })
+			return len(tailCalleesInCycle(f, block, cycles)) > 0
 		}) {
 			originals[f] = copyOfBody(f)
 		}
@@ -58,6 +58,10 @@ func likelyTailCallees(f *ir.Function, block *ir.Block) []*ir.Function {
 	})
 }
 
+func tailCalleesInCycle(f *ir.Function, block *ir.Block, cycles map[*ir.Function]int) []*ir.Function {
+	return slices.DeleteFunc(likelyTailCallees(f, block), func(callee *ir.Function) bool { return cycles[callee] != cycles[f] })
+}
+
 type tailLoop struct {
 	*inliner
 	entries map[*ir.Function]*ir.Block // each takes a closure, then its arguments
@@ -72,7 +76,7 @@ func (l tailLoop) run() {
 	for i := 0; i < len(l.f.Blocks); i++ { // the copies are added at the end
 		block := l.f.Blocks[i]
 		call := block.Terminator()
-		callees := slices.DeleteFunc(likelyTailCallees(l.f, block), func(callee *ir.Function) bool { return l.cycles[callee] != l.cycles[l.f] })
+		callees := tailCalleesInCycle(l.f, block, l.cycles)
 		if len(callees) == 0 || call.Tried {
 			continue
 		}

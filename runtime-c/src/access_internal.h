@@ -42,6 +42,11 @@ RT_INLINE Entry *rt_int_entry(Table *table, int64_t key) {
     return rt_is_dictionary(table) ? rt_find_int_entry(table->dictionary, key) : NULL;
 }
 
+// Whether one value that is not nil takes the place of another, which concerns no metamethod.
+RT_INLINE bool rt_is_overwritten(const Entry *entry, Borrowed value) {
+    return entry != NULL && entry->value_tag != TAG_NIL && value.tag != TAG_NIL;
+}
+
 // The __index of a metatable, which may be NULL; or nil.
 RT_INLINE Borrowed rt_index_handler(Table *metatable) {
     if (metatable == NULL || !(metatable->events & RT_EVENT_BIT(EVENT_INDEX))) return rt_nil();

@@ -22,11 +22,6 @@ static RT_NOINLINE bool overwrite(Value *slot, Borrowed value) {
     return true;
 }
 
-// Whether one value that is not nil takes the place of another, which concerns no metamethod.
-RT_INLINE bool is_overwritten(const Entry *entry, Borrowed value) {
-    return entry != NULL && entry->value_tag != TAG_NIL && value.tag != TAG_NIL;
-}
-
 RT_INLINE bool overwrite_live_entry(Entry *entry, Borrowed value) {
     Value previous = rt_entry_value(entry);
     rt_set_entry_value(entry, rt_retain(value));
@@ -46,7 +41,7 @@ bool rt_try_set_string(Table *table, String *key, Borrowed value) {
 
 bool rt_try_set_int_slowly(Table *table, int64_t key, Borrowed value) {
     Entry *entry = key == 0 ? rt_int_entry(table, key) : NULL;
-    if (is_overwritten(entry, value)) return overwrite_live_entry(entry, value);
+    if (rt_is_overwritten(entry, value)) return overwrite_live_entry(entry, value);
     if (RT_UNLIKELY(rt_may_have(table, EVENT_NEWINDEX)))
         return try_set_through_tables(table, rt_int(key), value);
     return rt_store_int(table, key, value);
@@ -74,7 +69,7 @@ static RT_NOINLINE bool set_unusual_field(Table *table, FieldCache *cache, Borro
 
 static RT_NOINLINE bool set_dictionary_field(Table *table, FieldCache *cache, Borrowed value) {
     Entry *entry = rt_find_field_entry(table->dictionary, cache);
-    if (!is_overwritten(entry, value) || (cache->key->header.extra & STRING_EVENT))
+    if (!rt_is_overwritten(entry, value) || (cache->key->header.extra & STRING_EVENT))
         return set_unusual_field(table, cache, value);
     return overwrite_live_entry(entry, value);
 }
